@@ -1,0 +1,1 @@
+graft_library(core USES fmt::fmt Threads::Threads PRIVATE OpenSSL::Crypto)

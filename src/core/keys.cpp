@@ -1,0 +1,25 @@
+#include "core/keys.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+
+namespace graft {
+
+bool check_keys(const Value& map, std::string_view what, const std::vector<std::string>& known,
+                Diagnostics& diagnostics) {
+  if (map.is_null() || map.is_unknown()) return true;
+  if (!map.is_map()) {
+    diagnostics.error(map.position(), fmt::format("{} must be a map, not {}", what, map.kind_name()));
+    return false;
+  }
+  for (const Member& member : map.members()) {
+    if (std::find(known.begin(), known.end(), member.key) != known.end()) continue;
+    const std::string nearest = suggest(member.key, known);
+    diagnostics.error(member.value.position(), fmt::format("unknown key \"{}\" in {}", member.key, what),
+                      nearest.empty() ? "the keys are " + join_some(known, 16) : nearest);
+  }
+  return true;
+}
+
+}  // namespace graft

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace graft {
+
+// Runs tasks in the order given, at most `limit` at once. Threads start only as they are needed.
+// A task must not throw. The destructor waits for every task.
+class Workers {
+ public:
+  explicit Workers(std::size_t limit) : limit_(limit) {}
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  void submit(std::function<void()> task);
+
+ private:
+  void serve();
+
+  std::size_t limit_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::deque<std::function<void()>> queue_;
+  std::vector<std::thread> threads_;
+  std::size_t idle_ = 0;
+  bool closing_ = false;
+};
+
+// Calls `task` with each index below `count`, at most `limit` at once, then rethrows the first exception.
+void parallel_for(std::size_t count, std::size_t limit, const std::function<void(std::size_t)>& task);
+
+}  // namespace graft

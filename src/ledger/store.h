@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/clock.h"
+
+namespace graft::ledger {
+
+// Where one stack's ledger is kept: a small head that is swapped atomically, and segments that never change.
+// One thread uses it at a time. Reading creates nothing.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  virtual std::string location() const = 0;  // for messages
+
+  // Waits until this process is the stack's only writer, and holds that until the store is destroyed or the process
+  // dies. `waiting` is called now and then with who holds it, and may throw to give up.
+  virtual void lock(Clock::time_point deadline, const std::function<void(const std::string& holder)>& waiting) = 0;
+
+  virtual std::optional<std::string> read_head() = 0;
+  // Both fail if another writer has changed the head since this store last read or wrote it.
+  virtual void swap_head(std::string_view bytes) = 0;
+  virtual void remove_head() = 0;
+
+  // A name is lower-case letters and digits. A segment may be of any size.
+  virtual std::optional<std::string> read_segment(const std::string& name) = 0;
+  virtual void write_segment(const std::string& name, std::string_view bytes) = 0;
+  virtual void remove_segment(const std::string& name) = 0;
+  virtual std::vector<std::string> list_segments() = 0;
+};
+
+}  // namespace graft::ledger

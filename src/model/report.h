@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.h"
+#include "core/value.h"
+
+namespace graft {
+
+enum class Action { none, create, adopt, update, replace, remove, release, abandon, observe, wait };
+
+std::string_view name_of(Action action);  // as in JSON output: `remove` is "delete"
+std::optional<Action> action_named(std::string_view name);
+
+// Null stands for a side that is missing. The values keep their marks; show them through masked().
+struct FieldChange {
+  std::string path;
+  Value before;
+  Value after;
+  std::string note;          // "taken from kubectl-label"
+  bool destructive = false;  // it deletes or replaces a part of a module
+};
+
+// What a run did, or would do, about one resource.
+struct Row {
+  std::string id;
+  Action action = Action::none;
+  std::string label;
+  std::string reason;
+  std::vector<FieldChange> changes;
+  std::vector<std::string> notes;
+  std::optional<Error> error;
+  bool writes = false;    // false when the changes are only reported, and for an adoption with nothing to write
+  bool deferred = false;  // too little is known before apply to say what it needs
+  bool blocked = false;   // its error is only that another resource failed
+  std::string uid;        // of the object that was observed
+};
+
+struct Report {
+  std::string stack;
+  std::vector<std::string> places;  // their labels
+  std::vector<Row> rows;            // in the order of the declaration, then what left it
+  Value outputs;
+  std::vector<Error> errors;  // those of no single resource
+  std::vector<Error> warnings;
+  bool changes_ledger = false;
+
+  bool failed() const;
+  bool has_changes() const;  // a write is pending or was made, or a resource is waited for
+};
+
+// The document that `-o json` prints, with secrets masked.
+Value to_value(const Report& report);
+
+}  // namespace graft
