@@ -1,0 +1,2 @@
+find_package(CURL REQUIRED)
+graft_library(http USES graft_core PRIVATE CURL::libcurl)

@@ -1,0 +1,1 @@
+graft_library(process USES graft_core)
