@@ -1,0 +1,51 @@
+# docs/development.md describes these targets.
+
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+ninja = ninja -j$(JOBS) -C
+
+.PHONY: build test unit e2e demo sandbox lint sanitize configure clean
+
+build: configure
+	@$(ninja) build graft
+
+# A new build folder is a Release build. One that exists keeps its build type.
+configure:
+	@scripts/install-debian build
+	@test -f build/build.ninja || cmake -S . -B build -G Ninja
+
+test: unit
+	@$(MAKE) --no-print-directory e2e
+
+unit: configure
+	@$(ninja) build graft unit_tests
+	@ctest --test-dir build --parallel $(JOBS) --output-on-failure
+
+e2e: build
+	@scripts/install-debian test
+	@scripts/e2e
+
+demo: build
+	@scripts/in-sandbox --offline -m sandbox demo
+
+sandbox: build
+	@scripts/in-sandbox -m sandbox serve
+
+lint:
+	@scripts/lint
+
+# $(call sanitized,FOLDER,SANITIZERS) runs the unit tests under those sanitizers.
+define sanitized
+cmake -S . -B $(1) -G Ninja -DCMAKE_BUILD_TYPE=Quick -DCMAKE_CXX_FLAGS=-g1 -DGRAFT_SANITIZE=$(2)
+$(ninja) $(1) unit_tests
+ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure
+endef
+
+comma := ,
+sanitize:
+	@scripts/install-debian build
+	$(call sanitized,build-address,address$(comma)undefined)
+	$(call sanitized,build-thread,thread)
+
+clean:
+	rm -rf build build-address build-thread dist
