@@ -16,7 +16,7 @@ const Value null_value;
 template <typename Members>
 auto lower_bound_of(Members& members, std::string_view key) {
   return std::lower_bound(members.begin(), members.end(), key,
-                          [](const Member& member, std::string_view wanted) { return member.key < wanted; });
+                          [](const Member& member, std::string_view wanted) { return wanted.compare(member.key) > 0; });
 }
 
 template <typename Container>
