@@ -33,10 +33,12 @@ struct Row {
   std::vector<FieldChange> changes;
   std::vector<std::string> notes;
   std::optional<Error> error;
-  bool writes = false;    // false when the changes are only reported, and for an adoption with nothing to write
-  bool deferred = false;  // too little is known before apply to say what it needs
-  bool blocked = false;   // its error is only that another resource failed
-  std::string uid;        // of the object that was observed
+  bool writes = false;      // false when the changes are only reported, and for an adoption with nothing to write
+  bool deferred = false;    // too little is known before apply to say what it needs
+  bool blocked = false;     // its error is only that another resource failed
+  std::string uid;          // of the object that was observed
+  std::string waiting_for;  // set while it is not there yet, not ready yet, or not gone yet
+  std::vector<Row> parts;   // if it stands for several resources, their own rows
 };
 
 struct Report {
@@ -50,6 +52,7 @@ struct Report {
 
   bool failed() const;
   bool has_changes() const;  // a write is pending or was made, or a resource is waited for
+  bool is_settled() const;   // of a plan: applying it would write nothing and wait for nothing
 };
 
 // The document that `-o json` prints, with secrets masked.

@@ -1,0 +1,1 @@
+graft_library(model USES graft_core graft_cel TESTS_USE graft_input)
