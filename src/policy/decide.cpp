@@ -1,0 +1,139 @@
+#include "policy/decide.h"
+
+#include "core/text.h"
+
+namespace graft::policy {
+namespace {
+
+constexpr std::size_t most_names = 5;
+
+Decision refused(Action action, std::string message, std::string hint) {
+  return {.action = action, .error = Error{ErrorKind::terminal, std::move(message), std::move(hint)}};
+}
+
+std::optional<Decision> conflict_refusal(const Preview& preview, const Lifecycle& lifecycle, Action action) {
+  for (const Conflict& conflict : preview.conflicts) {
+    if (!conflict.stack.empty()) {
+      return refused(action, fmt::format("stack {} has written {} with another value", conflict.stack, conflict.path),
+                     "declare the field in one of the two stacks only");
+    }
+    if (lifecycle.conflict == OnConflict::fail) {
+      return refused(action, fmt::format("{} holds {} with another value", conflict.manager, conflict.path),
+                     "conflict: take would take it over");
+    }
+    if (conflict.drops_items && !lifecycle.conflict) {
+      return refused(action,
+                     fmt::format("{} is one value to Kubernetes, and writing it would drop items that {} put there",
+                                 conflict.path, conflict.manager),
+                     "declare those items too, or set conflict: take");
+    }
+  }
+  return std::nullopt;
+}
+
+Decision decide_immutable(const Standing& standing, const Differences& differences, Action action) {
+  const std::string paths = join_some(differences.preview.immutable, most_names);
+  const std::optional<std::string> why = refusal(Act::replace, standing);
+  if (!why) return {Action::replace, paths + " cannot be changed in place", Operation::remove};
+  if (differences.unknowns) {
+    return {.action = action,
+            .reason = paths + " cannot be changed in place, and the new value is known only after apply",
+            .operation = Operation::update,
+            .deferred = true};
+  }
+  return refused(action, fmt::format("{} cannot be changed in place, and {}", paths, *why),
+                 standing.lifecycle.replace == Replace::never
+                     ? "declare the live value, or set replace: whenNeeded to delete the object and create it anew"
+                     : "");
+}
+
+// The decision for an object that is not written.
+Decision decide_unchanged(const Subject& subject, const Observation& observed) {
+  if (subject.lifecycle.only_watches()) return {Action::observe, "it is only watched"};
+  const Record* record = subject.record.get();
+  if (!is_recorded_object(record, observed)) {
+    if (record != nullptr && !record->uid.empty()) return {Action::adopt, "someone else has re-created it"};
+    return {Action::adopt, observed.found_by.empty() ? "it exists already" : "found " + observed.found_by};
+  }
+  return {Action::none, record->has_pending_create() ? "an interrupted run created it" : "it matches"};
+}
+
+Decision decide_module_teardown(const Record& record) {
+  const Teardown teardown = record.lifecycle.on_delete.value_or(Teardown::remove);
+  if (teardown == Teardown::abandon) return {Action::abandon, "its lifecycle says so"};
+  if (teardown == Teardown::release) return {Action::release, "its lifecycle says so", Operation::release};
+  return {Action::remove, "each part goes by its own origin", Operation::remove};
+}
+
+}  // namespace
+
+bool is_recorded_object(const Record* record, const Observation& observed) {
+  if (record == nullptr || observed.presence != Presence::present) return false;
+  return record->uid == observed.uid || (record->has_pending_create() && observed.matches_intent) ||
+         record->kind == ResourceKind::module;
+}
+
+Standing standing_of(const Subject& subject, const Observation& observed) {
+  const Record* record = subject.record.get();
+  return {.lifecycle = subject.lifecycle,
+          .origin = is_recorded_object(record, observed) ? record->origin : Origin::adopted,
+          .holds_data = subject.holds_data,
+          .existed = record != nullptr && !record->uid.empty(),
+          .overrides = observed.overrides};
+}
+
+Decision decide_absent(const Standing& standing) {
+  const std::optional<std::string> why = refusal(Act::create, standing);
+  if (!why) return {Action::create, standing.existed ? "it has gone" : "it does not exist", Operation::create};
+  if (standing.lifecycle.create == Create::once) return {Action::none, "it has gone, and " + *why};
+  return {.action = Action::wait, .reason = "it does not exist, and " + *why, .deferred = true};
+}
+
+Decision decide_present(const Subject& subject, const Observation& observed, const Differences& differences) {
+  const Standing standing = standing_of(subject, observed);
+  Decision decision = decide_unchanged(subject, observed);
+  if (const auto why = refusal(Act::adopt, standing)) {
+    return refused(Action::adopt, fmt::format("{} exists, this stack did not create it, and {}", subject.label, *why),
+                   "give it another name, or allow adoption");
+  }
+  const bool replaceable = subject.kind != ResourceKind::module;
+  if (replaceable && differences.renewal_due && narrowed(standing).replace == Replace::always &&
+      !refusal(Act::replace, standing)) {
+    return {Action::replace, "its lifecycle has replace: always", Operation::remove};
+  }
+
+  const Preview& preview = differences.preview;
+  const bool differs = differences.entries || !preview.changes.empty() || !preview.immutable.empty();
+  if (!differs && !preview.bookkeeping) return decision;
+  if (const auto why = refusal(Act::update, standing)) {
+    if (differs) decision.reason = "it differs, and " + *why;
+    return decision;
+  }
+  if (decision.action == Action::none) {
+    decision.action = Action::update;
+    decision.reason = differs ? "it differs from the declaration" : "graft gives up a field that is no longer declared";
+  }
+  if (auto conflict = conflict_refusal(preview, narrowed(standing), decision.action)) return std::move(*conflict);
+  if (replaceable && !preview.immutable.empty()) return decide_immutable(standing, differences, decision.action);
+  decision.operation = Operation::update;
+  return decision;
+}
+
+Decision decide_teardown(const Subject& subject, const Observation& observed, const std::string& kept_by) {
+  const Record& record = *subject.record;
+  if (observed.presence != Presence::present) return {Action::none, "it has already gone"};
+  if (!is_recorded_object(&record, observed)) return {Action::none, "someone else made the object that is there now"};
+  if (record.kind == ResourceKind::module) return decide_module_teardown(record);
+
+  const Standing standing = standing_of(subject, observed);
+  std::string reason = teardown_for(standing).reason;
+  if (!refusal(Act::remove, standing)) {
+    if (kept_by.empty() && observed.other_stacks.empty()) return {Action::remove, reason, Operation::remove};
+    reason = kept_by.empty() ? fmt::format("stack {} holds it too", join_some(observed.other_stacks, most_names))
+                             : fmt::format("{} still names it", kept_by);
+  }
+  if (const auto why = refusal(Act::release, standing)) return {Action::abandon, *why};
+  return {Action::release, reason, Operation::release};
+}
+
+}  // namespace graft::policy
