@@ -24,6 +24,8 @@ struct Progress {
 
 struct Options {
   bool write = false;  // false plans: nothing is written, not even the ledger
+  // A plan that turns out to be settled stores its records, which spares a second look at everything.
+  bool record_if_settled = false;
   // What was approved. If set, nothing is written that it does not name.
   const Report* bound = nullptr;
 
@@ -31,7 +33,7 @@ struct Options {
   Clock::time_point deadline = Clock::time_point::max();  // after it no write starts, and every wait is an error
   const std::atomic<bool>* stop = nullptr;                // the same, on request
   bool wait_until_ready = false;                          // for every resource, not only those with readyWhen
-  // False leaves a resource that must be waited for as a `wait` row, to be taken up by the caller's next run.
+  // False leaves a resource that must be waited for with Row::waiting_for set, to be taken up by the caller's next run.
   bool waits = true;
 
   // `replace: always` re-creates once for each revision; with none, on each run.
