@@ -1,0 +1,212 @@
+#include "clients/plugin/client.h"
+
+#include <protocol.pb.h>
+
+#include <limits>
+
+#include "clients/plugin/complaints.h"
+#include "clients/plugin/packing.h"
+#include "core/json_writer.h"
+#include "core/text.h"
+
+namespace graft::plugin {
+namespace {
+
+using Section = ProviderSchema::Section;
+
+constexpr const char* terraform_version = "1.11.0";  // the first with write-only attributes
+
+template <typename Reply>
+Reply decode_reply(const std::string& bytes) {
+  Reply reply;
+  if (!reply.ParseFromString(bytes)) fail(ErrorKind::terminal, "the provider's reply is malformed");
+  return reply;
+}
+
+template <typename Reply>
+Reply ask(PluginProcess& process, Method method, const std::string& request) {
+  const std::vector<std::string> replies = process.call(method, request);
+  if (replies.size() != 1)
+    fail(ErrorKind::terminal, "the provider lacks a call that graft needs", "use a newer version");
+  return decode_reply<Reply>(replies.front());
+}
+
+bool is_error(const wire::Diagnostic& diagnostic) { return diagnostic.severity() == 1; }
+
+std::string message_of(const wire::Diagnostic& diagnostic) {
+  return diagnostic.detail().empty() ? diagnostic.summary() : diagnostic.summary() + ": " + diagnostic.detail();
+}
+
+Path path_of(const wire::Steps& steps) {
+  Path path;
+  for (const wire::Step& step : steps.steps()) {
+    if (step.has_index()) {
+      path = path / static_cast<std::size_t>(step.index());
+    } else {
+      path = path / (step.has_key() ? step.key() : step.attribute());
+    }
+  }
+  return path;
+}
+
+template <typename Message>
+Instance instance_in(const Message& message, const Field& root) {
+  return {unpack(message.state().msgpack(), root), message.private_data(), message.identity().data().msgpack()};
+}
+
+std::string config_request(const std::string& subject, std::string config) {
+  wire::ConfigRequest request;
+  request.set_subject(subject);
+  request.mutable_config()->set_msgpack(std::move(config));
+  request.mutable_abilities()->set_write_only(true);
+  return request.SerializeAsString();
+}
+
+wire::ChangeRequest change_request(const std::string& type, const Field& root, const Value& prior, const Value& next,
+                                   const Value& config) {
+  wire::ChangeRequest request;
+  request.set_type(type);
+  request.mutable_prior()->set_msgpack(pack(prior, root));
+  request.mutable_next()->set_msgpack(pack(next, root));
+  request.mutable_config()->set_msgpack(pack(config, root));
+  return request;
+}
+
+wire::QueryRequest query_request(const std::string& type, const Field& root, const Value& config) {
+  wire::QueryRequest request;
+  request.set_type(type);
+  request.mutable_config()->set_msgpack(pack(config.is_null() ? Value::map() : config, root));
+  return request;
+}
+
+}  // namespace
+
+Client::Client(std::shared_ptr<const ProviderSchema> schema, Value config, process::Environment environment)
+    : schema_(std::move(schema)),
+      config_(config.is_null() ? Value::map() : std::move(config)),
+      environment_(std::move(environment)),
+      supervisor_([this] { return start(); }) {}
+
+template <typename Reply>
+std::optional<Error> Client::error_in(const Reply& reply) {
+  std::vector<std::string> messages;
+  for (const wire::Diagnostic& diagnostic : reply.diagnostics()) {
+    if (is_error(diagnostic)) messages.push_back(message_of(diagnostic));
+  }
+  if (messages.empty()) return std::nullopt;
+  Error error = classify(join(messages, "; "));
+  if (tells_of_expired_credentials(error.message)) credentials_expired_ = true;
+  return error;
+}
+
+template <typename Reply>
+Reply Client::checked(Reply reply) {
+  if (std::optional<Error> error = error_in(reply)) throw Failure(std::move(*error));
+  return reply;
+}
+
+const Field& Client::root_of(const std::string& type) const { return schema_->get(Section::resource, type).root; }
+
+std::shared_ptr<PluginProcess> Client::start() {
+  auto process = std::make_shared<PluginProcess>(schema_->installed(), environment_);
+  if (schema_->must_be_asked_for_schema()) process->call(Method::schemas, {});
+  const std::string config = pack(config_, schema_->config());
+  wire::PrepareRequest request;
+  request.mutable_config()->set_msgpack(config);
+  checked(ask<wire::ValueReply>(*process, Method::prepare, request.SerializeAsString()));
+  checked(ask<wire::DiagnosticsReply>(*process, Method::configure, config_request(terraform_version, config)));
+  return process;
+}
+
+std::vector<Objection> Client::validate(const std::string& type, const Value& config) {
+  const std::string request = config_request(type, pack(config, root_of(type)));
+  const auto reply = ask<wire::DiagnosticsReply>(*supervisor_.process(), Method::validate, request);
+  std::vector<Objection> objections;
+  for (const wire::Diagnostic& diagnostic : reply.diagnostics()) {
+    if (is_error(diagnostic))
+      objections.push_back({path_of(diagnostic.path()), classify(message_of(diagnostic)).message});
+  }
+  return objections;
+}
+
+Instance Client::import(const std::string& type, const std::string& request) {
+  const auto reply = checked(ask<wire::ImportReply>(*supervisor_.process(), Method::import, request));
+  for (const wire::Imported& imported : reply.imported()) {
+    if (imported.type() == type) return instance_in(imported, root_of(type));
+  }
+  return {};
+}
+
+Instance Client::import_by_id(const std::string& type, const std::string& id) {
+  wire::ImportRequest request;
+  request.set_type(type);
+  request.set_id(id);
+  return import(type, request.SerializeAsString());
+}
+
+Instance Client::import_by_identity(const std::string& type, const Value& identity) {
+  wire::ImportRequest request;
+  request.set_type(type);
+  request.mutable_identity()->mutable_data()->set_msgpack(pack(identity, schema_->get(Section::identity, type).root));
+  return import(type, request.SerializeAsString());
+}
+
+Instance Client::read(const std::string& type, const Instance& known) {
+  if (known.state.is_null()) return {};
+  wire::ReadRequest request;
+  request.set_type(type);
+  request.mutable_state()->set_msgpack(pack(known.state, root_of(type)));
+  request.set_private_data(known.private_data);
+  if (!known.identity.empty()) request.mutable_identity()->mutable_data()->set_msgpack(known.identity);
+  return instance_in(checked(ask<wire::ReadReply>(*supervisor_.process(), Method::read, request.SerializeAsString())),
+                     root_of(type));
+}
+
+Value Client::upgrade(const std::string& type, std::int64_t version, const Value& state) {
+  wire::UpgradeRequest request;
+  request.set_type(type);
+  request.set_version(version);
+  request.mutable_state()->set_json(to_json(state));
+  const auto reply =
+      checked(ask<wire::ValueReply>(*supervisor_.process(), Method::upgrade, request.SerializeAsString()));
+  return unpack(reply.value().msgpack(), root_of(type));
+}
+
+Plan Client::plan(const std::string& type, const Instance& prior, const Value& proposed, const Value& config) {
+  wire::ChangeRequest request = change_request(type, root_of(type), prior.state, proposed, config);
+  request.set_private_data(prior.private_data);
+  if (!prior.identity.empty()) request.mutable_prior_identity()->mutable_data()->set_msgpack(prior.identity);
+  const auto reply = checked(ask<wire::PlanReply>(*supervisor_.process(), Method::plan, request.SerializeAsString()));
+  Plan plan{instance_in(reply, root_of(type))};
+  for (const wire::Steps& steps : reply.replace()) plan.replace.push_back(path_of(steps));
+  return plan;
+}
+
+Applied Client::apply(const std::string& type, const Instance& prior, const Instance& planned, const Value& config) {
+  wire::ChangeRequest request = change_request(type, root_of(type), prior.state, planned.state, config);
+  request.set_private_data(planned.private_data);
+  if (!planned.identity.empty()) request.mutable_planned_identity()->mutable_data()->set_msgpack(planned.identity);
+  const auto reply = ask<wire::ApplyReply>(*supervisor_.process(), Method::apply, request.SerializeAsString());
+  return {instance_in(reply, root_of(type)), error_in(reply)};
+}
+
+Value Client::read_data_source(const std::string& name, const Value& config) {
+  const Field& root = schema_->get(Section::data_source, name).root;
+  const std::string request = query_request(name, root, config).SerializeAsString();
+  return unpack(checked(ask<wire::ValueReply>(*supervisor_.process(), Method::query, request)).value().msgpack(), root);
+}
+
+std::vector<Instance> Client::list(const std::string& type, const Value& config) {
+  wire::QueryRequest request = query_request(type, schema_->get(Section::list, type).root, config);
+  request.set_with_objects(true);
+  request.set_limit(std::numeric_limits<std::int32_t>::max());
+  std::vector<Instance> instances;
+  for (const std::string& bytes : supervisor_.process()->call(Method::list, request.SerializeAsString())) {
+    const auto event = checked(decode_reply<wire::ListEvent>(bytes));
+    Value state = unpack(event.state().msgpack(), root_of(type));
+    if (!state.is_null()) instances.push_back({std::move(state), {}, event.identity().data().msgpack()});
+  }
+  return instances;
+}
+
+}  // namespace graft::plugin

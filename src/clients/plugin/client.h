@@ -1,0 +1,76 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clients/plugin/schema.h"
+#include "clients/plugin/supervisor.h"
+#include "core/error.h"
+#include "core/path.h"
+
+namespace graft::plugin {
+
+// An object as the provider describes it. The last two are the provider's own, and only handed back.
+struct Instance {
+  Value state;  // null if there is no such object
+  std::string private_data;
+  std::string identity;
+};
+
+struct Plan {
+  Instance planned;
+  std::vector<Path> replace;  // the changes that cannot be made in place
+};
+
+// A failed write may still have made or changed the object.
+struct Applied {
+  Instance instance;
+  std::optional<Error> error;
+};
+
+struct Objection {
+  Path path;
+  std::string message;
+};
+
+// The calls of one configured provider. Its process starts with the first. What the provider reports as an error is
+// thrown, with its kind. Threads may share it.
+class Client {
+ public:
+  Client(std::shared_ptr<const ProviderSchema> schema, Value config, process::Environment environment);
+
+  const ProviderSchema& schema() const { return *schema_; }
+  bool credentials_expired() const { return credentials_expired_; }
+
+  std::vector<Objection> validate(const std::string& type, const Value& config);
+  // Both give the stub that read() completes.
+  Instance import_by_id(const std::string& type, const std::string& id);
+  Instance import_by_identity(const std::string& type, const Value& identity);
+  Instance read(const std::string& type, const Instance& known);
+  Value upgrade(const std::string& type, std::int64_t version, const Value& state);
+  Plan plan(const std::string& type, const Instance& prior, const Value& proposed, const Value& config);
+  Applied apply(const std::string& type, const Instance& prior, const Instance& planned, const Value& config);
+  Value read_data_source(const std::string& name, const Value& config);
+  // It may leave objects out without saying so.
+  std::vector<Instance> list(const std::string& type, const Value& config);
+
+ private:
+  std::shared_ptr<PluginProcess> start();
+  Instance import(const std::string& type, const std::string& request);
+  const Field& root_of(const std::string& type) const;
+  template <typename Reply>
+  std::optional<Error> error_in(const Reply& reply);
+  template <typename Reply>
+  Reply checked(Reply reply);
+
+  std::shared_ptr<const ProviderSchema> schema_;
+  Value config_;
+  process::Environment environment_;
+  std::atomic<bool> credentials_expired_ = false;
+  Supervisor supervisor_;
+};
+
+}  // namespace graft::plugin

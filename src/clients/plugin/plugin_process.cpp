@@ -1,0 +1,151 @@
+#include "clients/plugin/plugin_process.h"
+
+#include <poll.h>
+
+#include <array>
+#include <csignal>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace graft::plugin {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration handshake_patience = 60s;
+constexpr Duration read_patience = 10min;  // a write has no limit but the provider's own
+constexpr std::size_t longest_line = 500;
+
+// A socket's path holds about a hundred bytes.
+std::filesystem::path socket_parent() {
+  const std::string preferred = environment("TMPDIR");
+  return preferred.empty() || preferred.size() > 50 ? "/tmp" : preferred;
+}
+
+process::Command plugin_command(const Installed& provider, process::Environment variables,
+                                const ScratchFolder& sockets) {
+  // The provider's log holds passwords in clear.
+  std::erase_if(variables, [](const auto& variable) {
+    return variable.first.starts_with("TF_LOG") || variable.first.starts_with("PLUGIN_");
+  });
+  for (const char* log :
+       {"SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX", "PROVIDER", "PROVIDER_AWS", "AWS_BASE"}) {
+    variables[fmt::format("TF_LOG_{}", log)] = "off";
+  }
+  variables["TF_PLUGIN_MAGIC_COOKIE"] = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+  variables["PLUGIN_PROTOCOL_VERSIONS"] = "5,6";
+  variables["TMPDIR"] = sockets.path();  // the socket has no other protection
+  return {.program = provider.binary, .environment = std::move(variables)};
+}
+
+const char* method_name(Method method, int protocol) {
+  const bool old = protocol == 5;
+  switch (method) {
+    case Method::schemas: return old ? "GetSchema" : "GetProviderSchema";
+    case Method::identities: return "GetResourceIdentitySchemas";
+    case Method::prepare: return old ? "PrepareProviderConfig" : "ValidateProviderConfig";
+    case Method::configure: return old ? "Configure" : "ConfigureProvider";
+    case Method::validate: return old ? "ValidateResourceTypeConfig" : "ValidateResourceConfig";
+    case Method::upgrade: return "UpgradeResourceState";
+    case Method::import: return "ImportResourceState";
+    case Method::read: return "ReadResource";
+    case Method::plan: return "PlanResourceChange";
+    case Method::apply: return "ApplyResourceChange";
+    case Method::query: return "ReadDataSource";
+    case Method::list: break;
+  }
+  return "ListResource";
+}
+
+// Appends what comes within `patience`. Returns false at the end of the stream.
+bool read_some(const Descriptor& pipe, Duration patience, std::string& text) {
+  pollfd wanted{.fd = pipe.get(), .events = POLLIN};
+  if (::poll(&wanted, 1, static_cast<int>(patience.count())) <= 0) return true;
+  std::array<char, 8192> buffer{};
+  const ssize_t size = ::read(pipe.get(), buffer.data(), buffer.size());
+  if (size > 0) text.append(buffer.data(), static_cast<std::size_t>(size));
+  return size > 0 || (size < 0 && errno == EINTR);
+}
+
+}  // namespace
+
+PluginProcess::PluginProcess(const Installed& provider, process::Environment environment)
+    : name_(provider.name),
+      sockets_(socket_parent()),
+      child_(plugin_command(provider, std::move(environment), sockets_)) {
+  log_drain_ = std::thread([this] { drain_log(); });
+  const std::vector<std::string> words = split(read_handshake(), '|');  // 1|5|unix|SOCKET|grpc|
+  if (words.size() < 5 || (words[1] != "5" && words[1] != "6") || words[2] != "unix" || words[4] != "grpc") {
+    closing_ = true;
+    child_.signal_group(SIGKILL);
+    log_drain_.join();
+    fail(words.empty() ? ErrorKind::transient : ErrorKind::terminal,
+         fmt::format("{} did not start as a provider of protocol 5 or 6{}", provider.binary.string(), last_words()));
+  }
+  protocol_ = words[1] == "5" ? 5 : 6;
+  channel_ = std::make_unique<Channel>(words[3]);
+  // What the provider prints after the handshake goes to this stream, and it would block if nobody read it.
+  stdio_drain_ = std::thread(
+      [this] { channel_->call("/plugin.GRPCStdio/StreamStdio", {}, std::nullopt, [](const std::string&) {}); });
+}
+
+PluginProcess::~PluginProcess() {
+  closing_ = true;
+  child_.signal_group(SIGKILL);
+  stdio_drain_.join();
+  log_drain_.join();
+}
+
+std::string PluginProcess::read_handshake() {
+  const Clock::time_point deadline = Clock::now() + handshake_patience;
+  std::string text;
+  while (text.find('\n') == std::string::npos && text.size() < longest_line && Clock::now() < deadline) {
+    if (!read_some(child_.output(), 1s, text)) break;
+  }
+  return text.substr(0, text.find('\n'));
+}
+
+// Throws the log away, but for the first line of a panic.
+void PluginProcess::drain_log() {
+  std::string text;
+  while (!closing_ && read_some(child_.errors(), 200ms, text)) {
+    std::size_t start = 0;
+    for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
+      const std::string_view line = std::string_view(text).substr(start, end - start);
+      if (!line.starts_with("panic: ") && !line.starts_with("fatal error: ")) continue;
+      const std::lock_guard lock(mutex_);
+      if (panic_.empty()) panic_ = line.substr(0, longest_line);
+    }
+    text = text.substr(start, longest_line);
+  }
+  alive_ = false;
+}
+
+std::string PluginProcess::last_words() {
+  const std::lock_guard lock(mutex_);
+  return panic_.empty() ? "" : ": " + panic_;
+}
+
+std::vector<std::string> PluginProcess::call(Method method, const std::string& request) {
+  const char* name = method_name(method, protocol_);
+  std::vector<std::string> replies;
+  const Channel::Ending ending = channel_->call(fmt::format("/tfplugin{}.Provider/{}", protocol_, name), request,
+                                                method == Method::apply ? std::nullopt : std::optional(read_patience),
+                                                [&](std::string reply) { replies.push_back(std::move(reply)); });
+  switch (ending.status) {
+    case Channel::Status::ok:
+    case Channel::Status::unimplemented: return replies;
+    case Channel::Status::timed_out:
+      fail(ErrorKind::transient,
+           fmt::format("the {} provider did not answer {} in {}", name_, name, format_duration(read_patience)));
+    case Channel::Status::failed:
+      fail(ErrorKind::terminal, fmt::format("the {} provider failed in {}: {}", name_, name, ending.message));
+    case Channel::Status::broken: break;
+  }
+  for (int wait = 0; wait < 20 && alive_; ++wait) std::this_thread::sleep_for(10ms);  // for the end of its log
+  alive_ = false;
+  fail(ErrorKind::transient, fmt::format("the {} provider crashed during {}{}", name_, name, last_words()));
+}
+
+}  // namespace graft::plugin
