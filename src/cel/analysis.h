@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cel/template.h"
+#include "core/error.h"
+#include "core/path.h"
+
+namespace graft::cel {
+
+// A top-level name and the constant steps that an expression takes from it, as in `schema.spec.ports[0]`.
+struct Selection {
+  std::string name;
+  Path path;
+  Position position;
+};
+
+std::vector<Selection> selections_in(const Template& compiled);
+
+// Whether evaluation failed because a key or an item is not there, as with a status that is not filled in yet.
+bool is_missing_data(const Error& error);
+
+}  // namespace graft::cel
