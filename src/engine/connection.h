@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/workers.h"
+#include "model/backend.h"
+
+namespace graft::engine {
+
+class Job;
+
+// One backend, with the threads that call it. Each target has its own, so a slow cloud holds up no cluster, and reads
+// have their own, so slow writes hold up no plan.
+class Connection {
+ public:
+  Connection(Driver& driver, std::size_t parallel);
+
+  // On the loop's thread: jobs gather until the loop is idle, and are then observed in one batch.
+  void enqueue(Job& job) { gathered_.push_back(&job); }
+  void flush();
+
+  void submit_write(std::function<void()> task) { writers_.submit(std::move(task)); }
+
+  // Both are set once a job has been admitted.
+  Backend& backend() const { return *backend_; }
+  const Place& place() const { return place_; }
+
+ private:
+  void open(const Subject& subject);
+  void observe(std::vector<Job*> jobs);
+
+  Driver& driver_;
+  std::vector<Job*> gathered_;
+  std::mutex opening_;
+  std::shared_ptr<Backend> backend_;
+  Place place_;
+  Workers writers_;
+  Workers readers_;
+};
+
+}  // namespace graft::engine

@@ -1,0 +1,183 @@
+#include "engine/record_book.h"
+
+#include <algorithm>
+
+namespace graft::engine {
+namespace {
+
+bool is_same_sort(const Record& record, const Subject& subject) {
+  return record.kind == subject.kind && record.type == subject.type;
+}
+
+// A new address means another object, unless graft created a cloud resource, which is then to be replaced.
+bool still_applies(const Record& record, const Subject& subject) {
+  if (!is_same_sort(record, subject)) return false;
+  if (subject.address.empty() || record.address.empty() || subject.address == record.address) return true;
+  return subject.kind == ResourceKind::module ||
+         (subject.kind == ResourceKind::provider && record.origin == Origin::created);
+}
+
+std::string physical_key(const Record& record) {
+  return fmt::format("{}\n{}\n{}", record.uid, record.type, record.place.id);
+}
+
+}  // namespace
+
+void check_place(const Record& record, const Place& place, const StackName& stack) {
+  if (record.place.id.empty() || place.id.empty() || record.place.id == place.id) return;
+  const auto describe = [&](const Place& each) {
+    return record.place.label == place.label ? fmt::format("{} ({})", each.label, each.id) : each.label;
+  };
+  fail(ErrorKind::input,
+       fmt::format("the ledger has {} in {}, but its target now leads to {}", record.id, describe(record.place),
+                   describe(place)),
+       fmt::format("correct the context or the credentials; if the move is meant, `graft forget --stack {} {}` drops "
+                   "the record and touches nothing else",
+                   stack.name, record.id));
+}
+
+RecordBook::RecordBook(Ledger& ledger, bool writes_through)
+    : ledger_(ledger), writes_through_(writes_through), initial_(ledger.records()) {
+  by_slot_.reserve(initial_.size());
+  by_id_.reserve(initial_.size());
+  for (const Shared& record : initial_) {
+    by_slot_.emplace(record->slot, record);
+    by_id_.emplace(record->id, record);
+    if (record->kind == ResourceKind::kubernetes) by_address_.emplace(record->address, record);
+    if (record->kind == ResourceKind::provider && !record->uid.empty()) by_uid_.emplace(record->uid, record);
+  }
+}
+
+void RecordBook::declare(const std::string& id) {
+  const std::lock_guard lock(mutex_);
+  if (!initial_.empty()) declared_.insert(id);
+}
+
+bool RecordBook::is_free(const Record& record) const { return !claimed_.contains(record.slot); }
+
+// A parent that is still declared may not have named its parts yet.
+bool RecordBook::has_left(const Record& record) const {
+  const auto is_declared = [&](const std::string& id) { return declared_.contains(id); };
+  return is_free(record) && !is_declared(record.id) &&
+         std::none_of(record.parents.begin(), record.parents.end(), is_declared);
+}
+
+void RecordBook::take(const Shared& record, Subject& subject) {
+  claimed_.insert(record->slot);
+  subject.slot = record->slot;
+  subject.record = record;
+}
+
+void RecordBook::assign_new_slot(Subject& subject) {
+  subject.slot = subject.id;
+  for (int number = 2; by_slot_.contains(subject.slot) || claimed_.contains(subject.slot); ++number) {
+    subject.slot = fmt::format("{}~{}", subject.id, number);
+  }
+  claimed_.insert(subject.slot);
+}
+
+void RecordBook::claim(Subject& subject, const Place& place) {
+  const std::lock_guard lock(mutex_);
+  Shared best;
+  for (auto [each, end] = by_id_.equal_range(subject.id); each != end; ++each) {
+    const Record& record = *each->second;
+    if (!is_free(record) || record.kind != subject.kind) continue;
+    if (provider_of(record.type) == provider_of(subject.type)) check_place(record, place, subject.stack);
+    if (still_applies(record, subject) && (!best || record.address == subject.address)) best = each->second;
+  }
+  for (auto [each, end] = by_address_.equal_range(subject.address); each != end && !best; ++each) {
+    const Record& record = *each->second;
+    if (is_same_sort(record, subject) && record.place.id == place.id && has_left(record)) best = each->second;
+  }
+  if (best) {
+    take(best, subject);
+  } else {
+    assign_new_slot(subject);
+  }
+}
+
+void RecordBook::claim_renamed(Subject& subject, const Place& place, const std::string& uid) {
+  const std::lock_guard lock(mutex_);
+  for (auto [each, end] = by_uid_.equal_range(uid); each != end; ++each) {
+    const Record& record = *each->second;
+    const bool is_own = record.id == subject.id && is_free(record);
+    if (is_same_sort(record, subject) && record.place.id == place.id && (is_own || has_left(record))) {
+      return take(each->second, subject);
+    }
+  }
+}
+
+void RecordBook::hold(const std::string& id) {
+  const std::lock_guard lock(mutex_);
+  held_.insert(id);
+}
+
+std::string RecordBook::occupy(const Record& record, const Value& declared_entries) {
+  const std::lock_guard lock(mutex_);
+  std::vector<Occupant>& occupants = occupants_[physical_key(record)];
+  std::erase_if(occupants, [&](const Occupant& occupant) { return occupant.slot == record.slot; });
+  occupants.push_back({record.slot, record.id, declared_entries});
+  return occupants.size() > 1 ? occupants.front().id : "";
+}
+
+std::vector<RecordBook::Occupant> RecordBook::occupants_of(const Record& record) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = occupants_.find(physical_key(record));
+  return found == occupants_.end() ? std::vector<Occupant>() : found->second;
+}
+
+RecordBook::Shared RecordBook::find(const std::string& slot) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = by_slot_.find(slot);
+  return found == by_slot_.end() ? nullptr : found->second;
+}
+
+Ledger::Ticket RecordBook::put(Shared record) {
+  const std::lock_guard lock(mutex_);
+  Shared& held = by_slot_[record->slot];
+  if (!held || *held != *record) {
+    changed_.insert(record->slot);
+    held = std::move(record);
+  }
+  return writes_through_ ? ledger_.put(held) : 0;
+}
+
+Ledger::Ticket RecordBook::erase(const std::string& slot) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = by_slot_.find(slot); found != by_slot_.end() && found->second) {
+    changed_.insert(slot);
+    found->second = nullptr;
+  }
+  return writes_through_ ? ledger_.erase(slot) : 0;
+}
+
+std::vector<RecordBook::Shared> RecordBook::unclaimed() const {
+  const std::lock_guard lock(mutex_);
+  const auto is_held = [&](const std::string& id) { return held_.contains(id); };
+  std::vector<Shared> left;
+  for (const Shared& record : initial_) {
+    if (is_free(*record) && !is_held(record->id) &&
+        std::none_of(record->parents.begin(), record->parents.end(), is_held)) {
+      left.push_back(record);
+    }
+  }
+  return left;
+}
+
+bool RecordBook::differs_from_ledger() const {
+  const std::lock_guard lock(mutex_);
+  return !changed_.empty();
+}
+
+void RecordBook::write_back() {
+  const std::lock_guard lock(mutex_);
+  for (const std::string& slot : changed_) {
+    if (const Shared& record = by_slot_.at(slot)) {
+      ledger_.put(record);
+    } else {
+      ledger_.erase(slot);
+    }
+  }
+}
+
+}  // namespace graft::engine

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "model/backend.h"
+#include "model/ledger.h"
+
+namespace graft::engine {
+
+// Matches the ledger's records to this run's resources. A record that no resource claims has left the stack.
+// While planning, changes stay here and do not reach the ledger. Threads may share it.
+class RecordBook {
+ public:
+  using Shared = std::shared_ptr<const Record>;
+
+  RecordBook(Ledger& ledger, bool writes_through);
+
+  // Tells that a resource has this id, so that no other takes its record for a rename.
+  void declare(const std::string& id);
+
+  // Sets the subject's slot and record, by its id or else its address. Throws if the record is of another place.
+  void claim(Subject& subject, const Place& place);
+  // For a subject with no record: takes that of the observed object, if its resource has left. That is a rename.
+  void claim_renamed(Subject& subject, const Place& place, const std::string& uid);
+  // Keeps the records of a resource about which too little is known, and those of its parts.
+  void hold(const std::string& id);
+
+  // Notes that a resource names an object, and returns the id of one that did so before, if any.
+  std::string occupy(const Record& record, const Value& declared_entries);
+  struct Occupant {
+    std::string slot;
+    std::string id;
+    Value declared_entries;
+  };
+  std::vector<Occupant> occupants_of(const Record& record) const;
+
+  Shared find(const std::string& slot) const;
+  Ledger::Ticket put(Shared record);
+  Ledger::Ticket erase(const std::string& slot);
+  std::vector<Shared> unclaimed() const;
+
+  bool differs_from_ledger() const;
+  void write_back();  // stages a plan's changes after all
+
+ private:
+  bool is_free(const Record& record) const;
+  bool has_left(const Record& record) const;
+  void take(const Shared& record, Subject& subject);
+  void assign_new_slot(Subject& subject);
+
+  Ledger& ledger_;
+  bool writes_through_;
+  mutable std::mutex mutex_;
+  std::vector<Shared> initial_;  // owns the text that the indexes' keys view
+  std::unordered_multimap<std::string_view, Shared> by_id_;
+  std::unordered_multimap<std::string_view, Shared> by_address_;
+  std::unordered_multimap<std::string_view, Shared> by_uid_;
+  std::unordered_map<std::string, Shared> by_slot_;  // null once erased
+  std::unordered_set<std::string> claimed_;
+  std::unordered_set<std::string> changed_;
+  std::unordered_set<std::string> declared_;
+  std::unordered_set<std::string> held_;
+  std::unordered_map<std::string, std::vector<Occupant>> occupants_;
+};
+
+// Throws an input error, which stops the whole run: what is new would be made in the wrong place too.
+void check_place(const Record& record, const Place& place, const StackName& stack);
+
+}  // namespace graft::engine

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <unordered_set>
+
+#include "engine/node.h"
+#include "engine/ordering.h"
+#include "engine/rows.h"
+#include "engine/run.h"
+
+namespace graft::engine {
+
+// Takes a stack's resources in the order of their graph: evaluates each when what it depends on is done, and expands it
+// or hands it to a job. All of it runs on the loop's thread.
+class Walk {
+ public:
+  Walk(Run& run, const Stack& stack, const Edges& edges);
+
+  void run();
+  void add_rows(Rows& rows);
+  // While applying, an output that cannot be worked out keeps its last value.
+  Value outputs(std::vector<Error>& errors) const;
+
+ private:
+  Node& add_node(std::string id, const Resource& resource, Frame& frame, Node* parent);
+  std::vector<Node*> add_graph(Frame& frame, const Edges& edges, Node* parent);
+  void schedule(Node& node);
+
+  void begin(Node& node);
+  bool follows_dependencies(Node& node);
+  void evaluate(Node& node);
+  void begin_rounds(Node& node, const cel::Scope& scope);
+  void begin_expansion(Node& node, const Subject& subject);
+  void begin_job(Node& node, Subject subject);
+  void on_job_done(Node& node);
+  void on_children_done(Node& node);
+  void refresh(Node& node);
+  void defer(Node& node, std::string reason);
+  void fail_node(Node& node, const Failure& failure);
+  void end(Node& node, Node::Outcome outcome);
+
+  Run& run_;
+  const Stack& stack_;
+  std::deque<Frame> frames_;
+  std::deque<Node> nodes_;
+  std::vector<Node*> roots_;
+  std::unordered_set<std::string_view> read_by_outputs_;
+  std::size_t open_roots_ = 0;
+};
+
+}  // namespace graft::engine
