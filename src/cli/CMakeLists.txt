@@ -1,0 +1,7 @@
+graft_library(cli USES graft_wiring graft_engine graft_dialects graft_ledger graft_input)
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0) # CLI11 is slow to optimise, and runs once
+
+add_executable(graft main.cpp)
+target_compile_options(graft PRIVATE ${GRAFT_WARNINGS})
+target_compile_definitions(graft PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(graft PRIVATE graft_cli)

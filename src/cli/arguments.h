@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "wiring/toolkit.h"
+
+namespace graft::cli {
+
+// What was given on the command line. commands.cpp says which command takes what.
+struct Arguments {
+  std::string version;             // graft's own
+  std::vector<std::string> words;  // positional
+  std::vector<std::string> files;
+  std::vector<std::string> vars;
+  std::string stack;
+  std::string ledger = ".graft";
+  std::string output;
+  std::string kubeconfig;
+  std::string context;
+  std::string space;
+  std::string timeout = "30m";
+  std::string parallel = "16";
+  std::string plan_out;
+  std::string plan_in;
+  bool yes = false;
+  bool wait = false;
+  bool detailed_exit_code = false;
+  bool show_secrets = false;
+
+  wiring::KubeFlags kube() const { return {kubeconfig, context, space}; }
+  bool wants_json() const { return output == "json"; }
+};
+
+}  // namespace graft::cli

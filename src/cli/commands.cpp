@@ -1,0 +1,124 @@
+#include "cli/commands.h"
+
+namespace graft::cli {
+namespace {
+
+using Flags = std::vector<Flag>;
+
+Flags operator+(Flags first, const Flags& more) {
+  first.insert(first.end(), more.begin(), more.end());
+  return first;
+}
+
+Flag output_flag(std::vector<std::string> formats) {
+  return {"output", 'o', "FORMAT", "The format of the result", &Arguments::output, std::move(formats)};
+}
+
+const Flags input_flags{
+    {"filename", 'f', "PATH", "A file, a folder, or - for standard input; may be repeated", &Arguments::files},
+    {"stack", 0, "NAME", "The stack's name; loose manifests need it", &Arguments::stack},
+    {"var", 0, "NAME=VALUE", "Overrides one of spec.vars; may be repeated", &Arguments::vars},
+};
+const Flags kube_flags{
+    {"kubeconfig", 0, "FILE", "The kubeconfig to use, in place of KUBECONFIG", &Arguments::kubeconfig},
+    {"context", 0, "NAME", "The kubeconfig context to use", &Arguments::context},
+    {"namespace", 'n', "NAME", "The namespace for objects that name none", &Arguments::space},
+};
+const Flags ledger_flags =
+    Flags{{"ledger", 0, "DIR", "Where the ledger is: a folder, or cluster[/NAMESPACE]", &Arguments::ledger}} +
+    kube_flags;
+const Flags stored_stack_flags =
+    Flags{{"stack", 0, "NAME", "The stack's name", &Arguments::stack, {}, true}} + ledger_flags;
+const Flag yes_flag{"yes", 'y', "", "Do not ask first", &Arguments::yes};
+const Flag timeout_flag{"timeout", 0, "TIME", "After this, start no write and wait no longer", &Arguments::timeout};
+const Flags run_flags{
+    timeout_flag,
+    {"parallel", 0, "N", "Writes at once, for each cluster or account", &Arguments::parallel},
+    output_flag({"text", "json"}),
+};
+
+std::vector<Command> stack_commands() {
+  return {
+      {"plan",
+       "Show what apply would do; write nothing",
+       run_plan,
+       input_flags + ledger_flags + run_flags +
+           Flags{{"detailed-exitcode", 0, "", "Exit with 2 if changes are pending", &Arguments::detailed_exit_code},
+                 {"out", 0, "FILE", "Save the plan for apply --plan; the file holds secrets", &Arguments::plan_out}},
+       {"graft plan -f network.yaml", "helm template ./chart | graft plan -f - --stack web --detailed-exitcode"}},
+      {"apply",
+       "Adopt what exists, create what does not, and prune what has left the stack",
+       run_apply,
+       input_flags + ledger_flags + run_flags +
+           Flags{yes_flag,
+                 {"wait", 0, "", "Wait until every object is ready", &Arguments::wait},
+                 {"plan", 0, "FILE", "Carry out a saved plan, in place of -f", &Arguments::plan_in}},
+       {"graft apply -f network.yaml --var team=net", "graft apply -f manifests/ --stack web --yes --wait",
+        "graft apply --plan reviewed.plan --yes"}},
+      {"destroy",
+       "Delete what the stack created, and release what it adopted",
+       run_destroy,
+       stored_stack_flags + run_flags + Flags{yes_flag},
+       {"graft destroy --stack network"}},
+      {"validate",
+       "Check the input; contact no cluster and no cloud",
+       run_validate,
+       input_flags + kube_flags + Flags{output_flag({"text", "json"})},
+       {"graft validate -f network.yaml"}},
+      {"graph",
+       "Print the order of a stack's resources",
+       run_graph,
+       input_flags + kube_flags + Flags{output_flag({"dot", "mermaid", "json"})},
+       {"graft graph -f network.yaml | dot -Tsvg > network.svg", "graft graph -f network.yaml -o mermaid"}},
+  };
+}
+
+std::vector<Command> ledger_commands() {
+  return {
+      {"status",
+       "List what the ledger holds, and what destroy would do with it",
+       run_status,
+       stored_stack_flags + Flags{output_flag({"text", "json"})},
+       {"graft status --stack network"}},
+      {"output",
+       "Print the outputs of the last apply",
+       run_output,
+       stored_stack_flags + Flags{output_flag({"text", "json", "tfvars"}),
+                                  {"show-secrets", 0, "", "Print sensitive values in clear", &Arguments::show_secrets}},
+       {"graft output --stack network -o json", "graft output --stack network -o tfvars > network.auto.tfvars"}},
+      {"forget",
+       "Drop records from the ledger, and touch nothing else",
+       run_forget,
+       stored_stack_flags + Flags{yes_flag, timeout_flag, output_flag({"text", "json"})},
+       {"graft forget --stack network vpc", "graft forget --stack network --yes"},
+       "[ID...]"},
+  };
+}
+
+std::vector<Command> tool_commands() {
+  return {
+      {"completion",
+       "Print a shell's completion script",
+       run_completion,
+       {},
+       {"source <(graft completion bash)"},
+       "bash|zsh|fish",
+       {"bash", "zsh", "fish"}},
+      {"manual", "Print the man page", run_manual, {}, {"graft manual | man -l -"}},
+  };
+}
+
+}  // namespace
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> all = [] {
+    std::vector<Command> table;
+    for (const auto& group : {stack_commands(), ledger_commands(), tool_commands()}) {
+      table.insert(table.end(), group.begin(), group.end());
+    }
+    return table;
+  }();
+  return all;
+}
+
+}  // namespace graft::cli

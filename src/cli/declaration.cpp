@@ -1,0 +1,35 @@
+#include "cli/declaration.h"
+
+#include "dialects/load.h"
+#include "engine/engine.h"
+#include "wiring/stores.h"
+
+namespace graft::cli {
+
+std::vector<input::Source> read_input(const Arguments& arguments) {
+  if (arguments.files.empty())
+    fail(ErrorKind::input, "no input was given", "name a file or a folder with -f, or - for standard input");
+  Diagnostics diagnostics;
+  std::vector<input::Source> sources = input::read_sources(arguments.files, diagnostics);
+  diagnostics.throw_if_any();
+  return sources;
+}
+
+Declaration declare(const std::vector<input::Source>& sources, const Arguments& arguments, Purpose purpose) {
+  Declaration declaration{wiring::make_toolkit(arguments.kube())};
+  const dialects::LoadOptions options{arguments.stack,
+                                      arguments.vars,
+                                      purpose == Purpose::check,
+                                      {declaration.toolkit.schemas, wiring::default_namespace(arguments.kube())}};
+  Diagnostics diagnostics;
+  Stack& stack = declaration.stack = dialects::load_stack(sources, options, diagnostics);
+  if (purpose == Purpose::check || !diagnostics.errors().empty()) {
+    engine::validate(stack, declaration.toolkit.drivers, diagnostics);
+  }
+  diagnostics.throw_if_any();
+  declaration.warnings = diagnostics.warnings();
+  if (purpose == Purpose::run) stack.name = wiring::ledger_name(stack.name, arguments.ledger, arguments.kube());
+  return declaration;
+}
+
+}  // namespace graft::cli

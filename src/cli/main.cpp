@@ -1,0 +1,10 @@
+#include <csignal>
+
+#include "cli/command_line.h"
+
+int main(int count, char** words) {
+  // A closed pipe or a file size limit must not kill graft between a write and its record.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return graft::cli::run_command_line(count, words, GRAFT_VERSION);
+}

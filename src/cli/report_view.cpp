@@ -1,0 +1,172 @@
+#include "cli/report_view.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/json_writer.h"
+#include "core/secrets.h"
+#include "core/text.h"
+
+namespace graft::cli {
+namespace {
+
+constexpr std::size_t longest_value = 160;
+constexpr std::size_t widest_id_column = 40;
+constexpr std::string_view detail_indent = "            ";
+
+struct Tally {
+  Action action;
+  std::string_view planned;
+  std::string_view done;
+};
+constexpr std::array<Tally, 10> tallies{{
+    {Action::create, "to create", "created"},
+    {Action::adopt, "to adopt", "adopted"},
+    {Action::update, "to update", "updated"},
+    {Action::replace, "to replace", "replaced"},
+    {Action::remove, "to delete", "deleted"},
+    {Action::release, "to release", "released"},
+    {Action::abandon, "to abandon", "abandoned"},
+    {Action::wait, "to wait for", "waited for"},
+    {Action::observe, "observed", "observed"},
+    {Action::none, "unchanged", "unchanged"},
+}};
+
+std::string summary_of(const Report& report, std::string_view Tally::*phrase) {
+  std::vector<std::string> parts;
+  const auto count = [&](std::string_view words, const auto& fits) {
+    const auto number = std::count_if(report.rows.begin(), report.rows.end(), fits);
+    if (number != 0) parts.push_back(fmt::format("{} {}", number, words));
+  };
+  for (const Tally& tally : tallies) {
+    count(tally.*phrase, [&](const Row& row) { return row.action == tally.action && !row.error; });
+  }
+  count("failed", [](const Row& row) { return row.error && !row.blocked; });
+  count("not tried", [](const Row& row) { return row.blocked; });
+  return parts.empty() ? "Nothing to do." : join(parts, ", ") + ".";
+}
+
+std::string full_text(const Value& value) {
+  if (value.is_unknown() || value.sensitive()) return masked(value).str();
+  return to_json(masked(value));
+}
+
+// Cuts at a character's boundary, and begins at `from` if that is needed to show where two texts part.
+std::string shortened(std::string_view text, std::size_t from = 0) {
+  if (text.size() <= longest_value) return std::string(text);
+  const auto boundary = [&](std::size_t at) {
+    while (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0) == 0x80) ++at;
+    return std::min(at, text.size());
+  };
+  const std::size_t start = boundary(from);
+  const std::size_t end = boundary(start + longest_value);
+  return fmt::format("{}{}{}", start > 0 ? "..." : "", text.substr(start, end - start), end < text.size() ? "..." : "");
+}
+
+std::string render_change(const FieldChange& change, const Painter& paint) {
+  const std::string before = full_text(change.before);
+  const std::string after = full_text(change.after);
+  std::string line;
+  if (change.before.is_null() && change.after.is_null()) {
+    line = change.destructive ? paint(Colour::red, "- " + change.path) : paint(Colour::yellow, "~ " + change.path);
+  } else if (change.before.is_null()) {
+    line = paint(Colour::green, fmt::format("+ {} = {}", change.path, shortened(after)));
+  } else if (change.after.is_null()) {
+    line = paint(Colour::red, fmt::format("- {} = {}", change.path, shortened(before)));
+  } else {
+    constexpr std::size_t lead_in = 40;
+    const auto common = static_cast<std::size_t>(
+        std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first - before.begin());
+    const std::size_t from = common > longest_value - lead_in ? common - lead_in : 0;
+    line = paint(change.destructive ? Colour::red : Colour::yellow,
+                 fmt::format("~ {} = {} -> {}", change.path, shortened(before, from), shortened(after, from)));
+  }
+  if (!change.note.empty()) line += paint(Colour::faint, fmt::format("   ({})", change.note));
+  return fmt::format("{}{}\n", detail_indent, line);
+}
+
+bool is_worth_showing(const Row& row) {
+  return row.action != Action::none || row.error || !row.changes.empty() || !row.waiting_for.empty() ||
+         !row.notes.empty();
+}
+
+std::string render_row(const Row& row, std::size_t id_width, const Painter& paint) {
+  std::string_view word = name_of(row.action);
+  std::string about = row.reason;
+  if (row.error) {
+    word = row.blocked ? "skip" : "error";
+    about = row.blocked ? row.reason : split(row.error->message + "\n", '\n').front();
+  }
+  if (!row.label.empty()) about = about.empty() ? row.label : fmt::format("{}: {}", row.label, about);
+  std::string text =
+      fmt::format("  {} {}  {}\n", paint(row.error ? Colour::red : colour_of(row.action), fmt::format("{:7}", word)),
+                  paint(Colour::bold, fmt::format("{:{}}", row.id, id_width)), paint(about));
+  for (const FieldChange& change : row.changes) text += render_change(change, paint);
+  for (const std::string& note : row.notes) text += fmt::format("{}{}\n", detail_indent, paint(Colour::faint, note));
+  if (!row.waiting_for.empty() && row.action != Action::wait) {
+    text += fmt::format("{}{}\n", detail_indent, paint(Colour::faint, "apply waits for " + row.waiting_for));
+  }
+  return text;
+}
+
+}  // namespace
+
+Colour colour_of(Action action) {
+  switch (action) {
+    case Action::create: return Colour::green;
+    case Action::update:
+    case Action::release:
+    case Action::wait: return Colour::yellow;
+    case Action::replace:
+    case Action::remove: return Colour::red;
+    case Action::adopt:
+    case Action::abandon: return Colour::cyan;
+    case Action::observe:
+    case Action::none: break;
+  }
+  return Colour::faint;
+}
+
+std::string render_plan(const Report& plan, const Painter& paint) {
+  std::string text = paint(Colour::bold, "Stack " + plan.stack);
+  if (!plan.places.empty()) text += paint(fmt::format(" ({})", join(plan.places, ", ")));
+  text += "\n\n";
+  std::size_t id_width = 0;
+  for (const Row& row : plan.rows) {
+    if (is_worth_showing(row)) id_width = std::max(id_width, std::min(row.id.size(), widest_id_column));
+  }
+  for (const Row& row : plan.rows) {
+    if (is_worth_showing(row)) text += render_row(row, id_width, paint);
+  }
+  return text + (id_width > 0 ? "\n" : "") + summary_of(plan, &Tally::planned) + "\n";
+}
+
+std::string render_result(const Report& result, const Painter& paint) {
+  const bool wrote = std::any_of(result.rows.begin(), result.rows.end(), [](const Row& row) { return row.writes; });
+  std::string text =
+      fmt::format("\n{} {}{}\n", result.failed() ? paint(Colour::red, "Failed:") : paint(Colour::green, "Done:"),
+                  summary_of(result, &Tally::done), wrote ? "" : " No object was written.");
+  if (result.outputs.size() != 0) text += "\nOutputs:\n" + render_outputs(result.outputs, "  ", paint);
+  return text;
+}
+
+std::string render_outputs(const Value& outputs, std::string_view indent, const Painter& paint) {
+  std::string text;
+  for (const Member& output : outputs.members()) {
+    text += fmt::format("{}{} = {}\n", indent, paint(output.key), paint(full_text(output.value)));
+  }
+  return text;
+}
+
+std::vector<Error> errors_of(const Report& report) {
+  std::vector<Error> errors;
+  for (const Row& row : report.rows) {
+    if (!row.error || row.blocked) continue;
+    errors.push_back(*row.error);
+    errors.back().message = fmt::format("{}: {}", row.id, row.error->message);
+  }
+  errors.insert(errors.end(), report.errors.begin(), report.errors.end());
+  return errors;
+}
+
+}  // namespace graft::cli

@@ -1,0 +1,111 @@
+#include "dialects/load.h"
+
+#include <filesystem>
+#include <iterator>
+
+#include "core/text.h"
+#include "dialects/loose.h"
+#include "input/yaml.h"
+#include "model/stack_reader.h"
+
+namespace graft::dialects {
+namespace {
+
+// A value takes the form of the one that it overrides: text stays text, and a list or a map is read as YAML.
+Value override_value(const std::string& name, const std::string& text, const Value& declared) {
+  if (declared.is_string() || text.empty()) return text;
+  if (declared.is_list() || declared.is_map()) return input::parse_yaml(text, "--var " + name);
+  return input::parse_plain_scalar(text);
+}
+
+void override_vars(const std::vector<std::string>& assignments, Graph& graph, Diagnostics& diagnostics) {
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos || equals == 0) {
+      diagnostics.error({}, "--var takes NAME=VALUE", "as in --var team=net");
+      continue;
+    }
+    const std::string name = assignment.substr(0, equals);
+    Value& vars = graph.variables.edit("vars");
+    if (!vars.contains(name)) {
+      std::vector<std::string> names;
+      for (const Member& member : vars.members()) names.push_back(member.key);
+      diagnostics.warn({}, fmt::format("--var sets \"{}\", which spec.vars does not declare", name),
+                       suggest(name, names));
+    }
+    diagnostics.attempt({}, [&] { vars.set(name, override_value(name, assignment.substr(equals + 1), vars[name])); });
+  }
+}
+
+class Loader {
+ public:
+  explicit Loader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+  void read(const input::Source& source) {
+    const std::string folder = std::filesystem::path(source.name).parent_path().string();
+    std::vector<Value> documents;
+    for (Value& document : input::parse_documents(source.bytes, source.name, diagnostics_)) {
+      add_manifests(std::move(document), documents);
+    }
+    for (Value& document : documents) {
+      if (is_stack_document(document) && !is_passthrough(document)) {
+        read_stack_document(document, folder);
+      } else {
+        diagnostics_.attempt(document.position(),
+                             [&] { loose_.push_back(loose_resource(std::move(document), folder)); });
+      }
+    }
+  }
+
+  Stack finish(const LoadOptions& options) {
+    std::vector<Resource>& resources = stack_.graph.resources;
+    if (resources.empty()) {
+      resources = std::move(loose_);
+    } else {
+      std::move(loose_.begin(), loose_.end(), std::back_inserter(resources));
+    }
+    if (resources.empty() && diagnostics_.errors().empty()) {
+      diagnostics_.error(stack_position_, "the input holds no resources", "to remove a stack, run graft destroy");
+    }
+    if (!options.stack.empty()) stack_.name.name = options.stack;
+    if (!stack_.name.name.empty()) {
+      check_stack_name(stack_.name.name, options.stack.empty() ? name_position_ : Position(), diagnostics_);
+    } else if (stack_position_.known()) {
+      diagnostics_.error(stack_position_, "this Stack has no name", "set metadata.name, or give --stack");
+    } else if (!options.only_checks && !resources.empty()) {
+      diagnostics_.error({}, "loose manifests need --stack NAME", "the name ties them to their ledger");
+    }
+    return std::move(stack_);
+  }
+
+ private:
+  void read_stack_document(const Value& document, const std::string& folder) {
+    if (stack_position_.known()) {
+      diagnostics_.error(document.position(), "a second Stack; the first is at " + stack_position_.str(),
+                         "run graft once for each stack");
+      return;
+    }
+    stack_position_ = document.position();
+    name_position_ = document["metadata"]["name"].position();
+    stack_ = read_stack(document, folder, diagnostics_);
+  }
+
+  Diagnostics& diagnostics_;
+  Stack stack_;
+  Position stack_position_;
+  Position name_position_;
+  std::vector<Resource> loose_;
+};
+
+}  // namespace
+
+Stack load_stack(const std::vector<input::Source>& sources, const LoadOptions& options, Diagnostics& diagnostics) {
+  Loader loader(diagnostics);
+  for (const input::Source& source : sources) loader.read(source);
+  Stack stack = loader.finish(options);
+  override_vars(options.vars, stack.graph, diagnostics);
+  translate(stack.graph, options.context, diagnostics);
+  return stack;
+}
+
+}  // namespace graft::dialects

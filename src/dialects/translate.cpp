@@ -1,0 +1,12 @@
+#include "dialects/translate.h"
+
+namespace graft::dialects {
+
+bool is_passthrough(const Value& manifest) {
+  const Value& annotation = manifest["metadata"]["annotations"]["graft.dev/passthrough"];
+  return annotation.is_true() || annotation.str() == "true";
+}
+
+void translate(Graph& /*graph*/, const Context& /*context*/, Diagnostics& /*diagnostics*/) {}
+
+}  // namespace graft::dialects

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "model/backend.h"
+#include "model/shape.h"
+
+namespace graft::wiring {
+
+// kubectl's flags of the same names.
+struct KubeFlags {
+  std::string kubeconfig;
+  std::string context;
+  std::string space;  // --namespace
+};
+
+// All that a run needs of the outside world. Making it contacts nothing and starts nothing.
+struct Toolkit {
+  Drivers drivers;
+  std::shared_ptr<Schemas> schemas;
+};
+
+Toolkit make_toolkit(const KubeFlags& flags);
+
+// -n, else the context's namespace, else "default", also when there is no kubeconfig.
+std::string default_namespace(const KubeFlags& flags);
+
+}  // namespace graft::wiring
