@@ -17,10 +17,13 @@ std::vector<input::Source> read_input(const Arguments& arguments) {
 
 Declaration declare(const std::vector<input::Source>& sources, const Arguments& arguments, Purpose purpose) {
   Declaration declaration{wiring::make_toolkit(arguments.kube())};
-  const dialects::LoadOptions options{arguments.stack,
-                                      arguments.vars,
-                                      purpose == Purpose::check,
-                                      {declaration.toolkit.schemas, wiring::default_namespace(arguments.kube())}};
+  const dialects::Context context{
+      .schemas = declaration.toolkit.schemas,
+      .default_namespace = wiring::default_namespace(arguments.kube()),
+      .validate = [drivers = declaration.toolkit.drivers](const Stack& stack, Diagnostics& faults) {
+        engine::validate(stack, drivers, faults);
+      }};
+  const dialects::LoadOptions options{arguments.stack, arguments.vars, purpose == Purpose::check, context};
   Diagnostics diagnostics;
   Stack& stack = declaration.stack = dialects::load_stack(sources, options, diagnostics);
   if (purpose == Purpose::check || !diagnostics.errors().empty()) {

@@ -105,6 +105,11 @@ Stack load_stack(const std::vector<input::Source>& sources, const LoadOptions& o
   Stack stack = loader.finish(options);
   override_vars(options.vars, stack.graph, diagnostics);
   translate(stack.graph, options.context, diagnostics);
+  // Applying it would prune the whole stack.
+  if (stack.graph.resources.empty() && !options.only_checks && diagnostics.errors().empty()) {
+    diagnostics.error({}, "the input holds definitions, but no instance of one and no other resource",
+                      "add an instance; to remove a stack, run graft destroy");
+  }
   return stack;
 }
 

@@ -1,5 +1,7 @@
 #include "dialects/translate.h"
 
+#include "dialects/kro/instance.h"
+
 namespace graft::dialects {
 
 bool is_passthrough(const Value& manifest) {
@@ -7,6 +9,8 @@ bool is_passthrough(const Value& manifest) {
   return annotation.is_true() || annotation.str() == "true";
 }
 
-void translate(Graph& /*graph*/, const Context& /*context*/, Diagnostics& /*diagnostics*/) {}
+void translate(Graph& graph, const Context& context, Diagnostics& diagnostics) {
+  kro::translate_instances(graph, context, diagnostics);
+}
 
 }  // namespace graft::dialects

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/error.h"
 #include "model/shape.h"
@@ -9,9 +11,16 @@
 
 namespace graft::dialects {
 
+namespace kro {
+struct Definition;
+}
+
 struct Context {
   std::shared_ptr<Schemas> schemas;
   std::string default_namespace = "default";  // for a manifest that names none
+  // Checks a kro definition's graph, which may have no instance to be checked through. Optional.
+  std::function<void(const Stack&, Diagnostics&)> validate;
+  std::vector<std::shared_ptr<const kro::Definition>> definitions;  // those known from outside the graph
 };
 
 // Whether the manifest asks to go to the cluster as a plain object, whatever its kind.

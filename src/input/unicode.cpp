@@ -63,7 +63,7 @@ Position position_after(std::string_view text, Position start) {
     if (byte == '\n') {
       ++start.line;
       start.column = 1;
-    } else if ((byte & 0xc0) != 0x80) {
+    } else if (begins_character(byte)) {
       ++start.column;
     }
   }

@@ -4,6 +4,7 @@
 
 #include "cel/library/library.h"
 #include "core/text.h"
+#include "core/utf8.h"
 
 namespace graft::cel {
 namespace {
@@ -11,8 +12,6 @@ namespace {
 constexpr auto not_found = std::string_view::npos;
 
 // CEL counts in code points.
-bool begins_character(char byte) { return (byte & 0xc0) != 0x80; }
-
 Datum count_characters(std::string_view text) {
   return Datum::whole(std::count_if(text.begin(), text.end(), begins_character));
 }

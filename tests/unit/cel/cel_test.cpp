@@ -235,5 +235,14 @@ ${key}: "${type(json.marshal(y[i].v)) == string ? map.id : null}"
   EXPECT_THAT(paths, ElementsAre("", "z[0].w"));
 }
 
+TEST(References, SayWhetherEvaluationAlwaysNeedsThem) {
+  std::string needed;
+  for (const Selection& selection : selections_in(compiled(
+           "${[a.x + size(b.x), has(c.x), d.?x.y.orValue(e.x), f.x ? g.x : 1, h.x || i.x, j.x.map(v, k.x)]}"))) {
+    if (selection.always_needed) needed += selection.name;
+  }
+  EXPECT_EQ(needed, "abfj");
+}
+
 }  // namespace
 }  // namespace graft::cel
