@@ -1,0 +1,128 @@
+#include <gmock/gmock.h>
+
+#include <atomic>
+
+#include "core/clock.h"
+#include "core/encoding.h"
+#include "core/files.h"
+#include "core/json_writer.h"
+#include "core/path.h"
+#include "core/secrets.h"
+#include "core/text.h"
+#include "core/workers.h"
+#include "thrown.h"
+
+namespace graft {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Value, ACopyIsIndependent) {
+  const Value original = Value::map({{"tags", Value::map({{"a", "1"}})}});
+  Value copy = original;
+  copy.edit("tags").set("b", "2");
+  EXPECT_EQ(to_json(original), R"({"tags":{"a":"1"}})");
+  EXPECT_EQ(to_json(copy), R"({"tags":{"a":"1","b":"2"}})");
+}
+
+TEST(Value, CanBeAssignedItsOwnPart) {
+  Value value = Value::map({{"inner", Value::list({1, 2})}});
+  value = value["inner"];
+  EXPECT_EQ(to_json(value), "[1,2]");
+}
+
+TEST(Value, AMapSortsItsKeysAndKeepsTheLastOfEqualOnes) {
+  EXPECT_EQ(to_json(Value::map({{"b", 1}, {"a", 2}, {"b", 3}})), R"({"a":2,"b":3})");
+}
+
+TEST(Value, TextIsTheSpellingUnlessItWasLost) {
+  Value version = 1.3;
+  version.set_spelling("1.30");
+  EXPECT_EQ(version.as_text(), "1.30");
+  Value from_cluster = 1.3;
+  from_cluster.mark_spelling_lost();
+  EXPECT_THAT(thrown_by([&] { from_cluster.as_text(); }), HasSubstr("quotes"));
+}
+
+TEST(Value, AWrongKindIsReportedAtItsPosition) {
+  const Value value = placed(3, {register_file("a.yaml"), 4, 7});
+  EXPECT_EQ(thrown_by([&] { value.items(); }), "a.yaml:4:7: expected a list, found an integer");
+}
+
+TEST(Path, ReadsBackWhatItWrites) {
+  for (const std::string key : {"plain", "kubernetes.io/role", "a\"b\\c", "", "x]y", "0"}) {
+    const Path path = Path() / "tags" / key / std::size_t{2};
+    EXPECT_EQ(Path::parse(path.str()), path) << path.str();
+  }
+  for (const char* text : {"a..b", "a[", "a[x]", "a[\"b\"", "a[1]b", "."}) {
+    EXPECT_THAT(thrown_by([&] { Path::parse(text); }), HasSubstr("is not a path")) << text;
+  }
+}
+
+TEST(Path, IsWithinWholeStepsOnly) {
+  EXPECT_TRUE(path_within("tags.team", "tags"));
+  EXPECT_TRUE(path_within("tags[\"a.b\"]", "tags"));
+  EXPECT_FALSE(path_within("tags_all.team", "tags"));
+}
+
+TEST(Json, EscapesWhatATerminalWouldObey) {
+  EXPECT_EQ(to_json("\x1b[2J\xc2\x9b\xff Zürich"), R"("\u001b[2J\u009b\ufffd Zürich")");
+}
+
+TEST(Text, PrintableSpellsOutControlCodes) {
+  EXPECT_EQ(printable("a\x1b]0;x\x07\r\nü\xc2\x9b"), "a\\x1b]0;x\\x07\\x0d\nü\\xc2\\x9b");
+}
+
+TEST(Text, SuggestsOnlyWhatIsNear) {
+  EXPECT_EQ(suggest("lifecyle", {"id", "lifecycle"}), "did you mean \"lifecycle\"?");
+  EXPECT_EQ(suggest("tpye", {"type", "target"}), "did you mean \"type\"?");
+  EXPECT_EQ(suggest("colour", {"id", "lifecycle"}), "");
+}
+
+TEST(Encoding, MatchesKnownValues) {
+  for (const std::string bytes : {"", "a", "ab", "abc", "\xff\xfe"})
+    EXPECT_EQ(base64_decode(base64_encode(bytes)), bytes);
+  EXPECT_EQ(base64_encode("graft"), "Z3JhZnQ=");
+  EXPECT_EQ(base64_decode("not base64!"), std::nullopt);
+  EXPECT_EQ(sha256_hex("abc").substr(0, 16), "ba7816bf8f01cfea");
+}
+
+TEST(Secrets, AreMaskedInTreesAndScrubbedFromText) {
+  const Value secret = Value::map({{"user", "app"}, {"password", sensitive("hunter\"2x")}});
+  EXPECT_EQ(to_json(masked(secret)), R"json({"password":"(sensitive)","user":"app"})json");
+  Scrubber scrubber;
+  scrubber.learn(secret);
+  EXPECT_EQ(scrubber.scrub(R"(app hunter"2x hunter\"2x )" + base64_encode("hunter\"2x")),
+            "app (sensitive) (sensitive) (sensitive)");
+}
+
+TEST(Clock, ReadsDurationsWithUnits) {
+  EXPECT_EQ(parse_duration("1h30m"), Duration(5'400'000));
+  EXPECT_EQ(parse_duration("250ms"), Duration(250));
+  for (const char* text : {"", "30", "-1s", "1d", "nans"}) EXPECT_EQ(parse_duration(text), std::nullopt) << text;
+}
+
+TEST(Files, APrivateFileAndItsFoldersAreTheOwnersAlone) {
+  const ScratchFolder scratch;
+  const std::filesystem::path file = scratch.path() / "a" / "b";
+  write_private_file(file, "text");
+  EXPECT_EQ(read_file(file), "text");
+  EXPECT_EQ(static_cast<int>(std::filesystem::status(file).permissions()), 0600);
+  EXPECT_EQ(static_cast<int>(std::filesystem::status(file.parent_path()).permissions()), 0700);
+}
+
+TEST(Workers, RunEveryTaskAndPassOnAFailure) {
+  std::atomic<int> count = 0;
+  {
+    Workers workers(3);
+    for (int task = 0; task < 100; ++task) workers.submit([&] { ++count; });
+  }
+  EXPECT_EQ(count, 100);
+  const auto fail_one = [](std::size_t index) {
+    if (index == 7) fail(ErrorKind::terminal, "seven");
+  };
+  EXPECT_EQ(thrown_by([&] { parallel_for(20, 4, fail_one); }), "seven");
+}
+
+}  // namespace
+}  // namespace graft

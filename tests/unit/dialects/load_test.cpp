@@ -1,0 +1,47 @@
+#include "dialects/load.h"
+
+#include <gmock/gmock.h>
+
+#include "core/json_writer.h"
+#include "thrown.h"
+
+namespace graft::dialects {
+namespace {
+
+using testing::HasSubstr;
+
+Stack loaded(const std::string& text, const LoadOptions& options = {.stack = "s"}) {
+  Diagnostics diagnostics;
+  Stack stack = load_stack({{"in.yaml", text}}, options, diagnostics);
+  diagnostics.throw_if_any();
+  return stack;
+}
+
+TEST(Load, AnExportedListStandsForItsItems) {
+  const Stack stack = loaded(
+      "apiVersion: apps/v1\nkind: DeploymentList\nitems:\n"
+      "- metadata: {name: web, namespace: a, uid: u, managedFields: []}\n  status: {replicas: 1}\n");
+  EXPECT_EQ(stack.graph.resources.at(0).id, "deployment.apps/a/web");
+  EXPECT_EQ(to_json(stack.graph.resources.at(0).body.source()),
+            R"({"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"web","namespace":"a"}})");
+}
+
+TEST(Load, SaysWhatIsMissing) {
+  const std::string manifest = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
+  EXPECT_THAT(thrown_by([&] { loaded(manifest, {}); }), HasSubstr("need --stack"));
+  EXPECT_THAT(thrown_by([] { loaded("# nothing\n"); }), HasSubstr("no resources"));
+  EXPECT_THAT(thrown_by([] { loaded("apiversion: v1\n"); }), HasSubstr("in.yaml:1:1: unknown key \"apiversion\""));
+  EXPECT_THAT(thrown_by([] { loaded("{apiVersion: v1, kind: Pod, metadata: {generateName: a}}"); }),
+              HasSubstr("generateName cannot serve"));
+}
+
+TEST(Load, AVarTakesTheFormOfWhatItOverrides) {
+  const Stack stack = loaded(
+      "apiVersion: graft.dev/v1alpha1\nkind: Stack\nmetadata: {name: s}\n"
+      "spec: {vars: {text: a, count: 1, zones: []}, resources: [{id: a, type: t}]}\n",
+      {.vars = {"text=007=x", "count=3", "zones=[a, b]"}});
+  EXPECT_EQ(to_json(stack.graph.variables["vars"]), R"({"count":3,"text":"007=x","zones":["a","b"]})");
+}
+
+}  // namespace
+}  // namespace graft::dialects

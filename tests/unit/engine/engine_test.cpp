@@ -1,0 +1,115 @@
+// The engine's pure parts. Whole runs are tested end to end, against real servers.
+
+#include <gmock/gmock.h>
+
+#include "engine/bound.h"
+#include "engine/evaluation.h"
+#include "engine/loop.h"
+#include "engine/ordering.h"
+#include "engine/rows.h"
+#include "engine/siblings.h"
+#include "input/yaml.h"
+#include "model/stack_reader.h"
+#include "thrown.h"
+
+namespace graft::engine {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+TEST(Ordering, FindsEachCycleAndSurvivesALongChain) {
+  EXPECT_THAT(find_cycles({{1}, {2}, {1}, {3}, {0}}), ElementsAre(ElementsAre(1, 2), ElementsAre(3)));
+  Edges chain(200'000);
+  for (std::size_t index = 0; index + 1 < chain.size(); ++index) chain[index] = {index + 1};
+  EXPECT_THAT(find_cycles(chain), IsEmpty());
+}
+
+TEST(Ordering, ANamespaceComesFirstUnlessItReadsFromItsContents) {
+  const std::vector<Outline> outlines{{.needs = {"web"}}, {.provides = {"web"}}, {.needs = {"web"}}};
+  Edges edges{{}, {2}, {}};
+  add_implied_edges(outlines, edges);
+  EXPECT_EQ(edges, (Edges{{1}, {2}, {}}));
+}
+
+std::vector<std::string> suffixes_for(const std::string& for_each) {
+  Diagnostics diagnostics;
+  const Resource resource =
+      read_resource(input::parse_yaml("{id: a, template: {}, forEach: " + for_each + "}"), "", diagnostics);
+  diagnostics.throw_if_any();
+  const auto items = evaluate_items(resource, [](std::string_view) -> const Value* { return nullptr; });
+  std::vector<std::string> suffixes;
+  for (const Item& item : items.value()) suffixes.push_back(item.suffix);
+  return suffixes;
+}
+
+TEST(ForEach, NamesRoundsByTheirItems) {
+  EXPECT_THAT(suffixes_for("[zone: [a, b], size: [1]]"), ElementsAre("[a][1]", "[b][1]"));
+  EXPECT_THAT(suffixes_for("[db: [{name: orders, size: 1}]]"), ElementsAre("[orders]"));
+  EXPECT_EQ(suffixes_for("[db: [{size: 1}, {size: 2}]]")[1], suffixes_for("[db: [{size: 2}]]")[0]);
+  const std::vector<std::string> twins = suffixes_for("[zone: [a, a]]");
+  EXPECT_NE(twins[0], twins[1]);
+}
+
+TEST(Bound, AllowsOnlyWhatThePlanNamed) {
+  const Report plan{.rows = {{.id = "same"},
+                             {.id = "new", .action = Action::create, .writes = true},
+                             {.id = "old", .action = Action::remove, .writes = true, .uid = "1"},
+                             {.id = "tagged", .action = Action::update, .changes = {{"tags.a"}}, .writes = true},
+                             {.id = "later", .action = Action::wait, .deferred = true}}};
+  const Bound bound(&plan);
+  const auto allows = [&](const Row& row, Operation operation) { return !bound.refusal(row, operation); };
+  EXPECT_TRUE(allows({.id = "tagged", .changes = {{"tags.a"}}}, Operation::update));
+  EXPECT_FALSE(allows({.id = "tagged", .changes = {{"tags.a"}, {"tags.b"}}}, Operation::update));
+  EXPECT_FALSE(allows({.id = "tagged", .action = Action::replace}, Operation::remove));
+  EXPECT_FALSE(allows({.id = "same", .changes = {{"tags.a"}}}, Operation::update));
+  EXPECT_FALSE(allows({.id = "same"}, Operation::create));
+  EXPECT_TRUE(allows({.id = "new", .changes = {{"tags.a"}}}, Operation::update));
+  EXPECT_FALSE(allows({.id = "new", .changes = {{.path = "aws_vpc.a", .destructive = true}}}, Operation::update));
+  EXPECT_TRUE(allows({.id = "old", .action = Action::remove, .uid = "1"}, Operation::remove));
+  EXPECT_FALSE(allows({.id = "old", .action = Action::remove, .uid = "2"}, Operation::remove));
+  EXPECT_TRUE(allows({.id = "later[a]"}, Operation::create));
+  EXPECT_FALSE(allows({.id = "later[a]", .action = Action::remove}, Operation::remove));
+  EXPECT_FALSE(allows({.id = "unheard"}, Operation::create));
+}
+
+TEST(Rows, ThePartsOfAManifestShareOneRow) {
+  Rows rows;
+  rows.add({.id = "b/secret", .action = Action::observe}, "b");
+  rows.add({.id = "b/bucket", .label = "aws_s3_bucket b"}, "b");
+  rows.add({.id = "b/policy", .action = Action::create, .changes = {{"policy"}}, .writes = true}, "b");
+  const std::vector<Row> folded = rows.take();
+  ASSERT_EQ(folded.size(), 1);
+  EXPECT_EQ(folded[0].action, Action::update);
+  EXPECT_EQ(folded[0].label, "aws_s3_bucket b");
+  EXPECT_EQ(folded[0].changes.at(0).path, "policy:policy");
+}
+
+TEST(Siblings, TakeTurnsAndMayNotOverlap) {
+  const auto declaring = [](const std::string& id, const std::string& body) {
+    return Subject{.id = id, .body = input::parse_yaml(body), .label = "it"};
+  };
+  Siblings siblings;
+  bool resumed = false;
+  EXPECT_TRUE(siblings.join("key", declaring("a", "{kind: K, spec: {containers: [{name: a, image: x}]}}"), {}));
+  EXPECT_FALSE(siblings.join("key", declaring("b", "{kind: K, spec: {containers: [{name: b, image: x}]}}"),
+                             [&] { resumed = true; }));
+  siblings.pass_turn("key");
+  EXPECT_TRUE(resumed);
+  EXPECT_THAT(
+      thrown_by([&] { siblings.join("key", declaring("c", "{spec: {containers: [{name: b, image: z}]}}"), {}); }),
+      HasSubstr("b and c both declare spec.containers[name=b].image"));
+}
+
+TEST(Loop, AHurryBringsTimersForward) {
+  Loop loop;
+  std::string order;
+  loop.post_after(std::chrono::hours(1), [&] { order += "timer"; });
+  loop.post([&] { order += "task "; });
+  loop.run({[&] { return order.ends_with("timer"); }, [&] { return !order.empty(); }, [] {}});
+  EXPECT_EQ(order, "task timer");
+}
+
+}  // namespace
+}  // namespace graft::engine

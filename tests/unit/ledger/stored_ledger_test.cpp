@@ -1,0 +1,214 @@
+#include "ledger/stored_ledger.h"
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <random>
+
+#include "core/files.h"
+#include "core/json_writer.h"
+#include "core/secrets.h"
+#include "core/workers.h"
+#include "ledger/codec.h"
+#include "ledger/file_store.h"
+#include "thrown.h"
+
+namespace graft::ledger {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+// Keeps a ledger in memory, counts what is written, and can stop dead at any write.
+class CountingStore final : public Store {
+ public:
+  std::map<std::string, std::string> files;
+  std::size_t bytes_written = 0;
+  int writes_left = -1;
+
+  std::string location() const override { return "memory"; }
+  void lock(Clock::time_point, const std::function<void(const std::string&)>&) override {}
+  std::optional<std::string> read_head() override { return read_segment("HEAD"); }
+  void swap_head(std::string_view bytes) override { write_segment("HEAD", bytes); }
+  void remove_head() override { remove_segment("HEAD"); }
+  std::optional<std::string> read_segment(const std::string& name) override {
+    return files.contains(name) ? std::optional(files[name]) : std::nullopt;
+  }
+  void write_segment(const std::string& name, std::string_view bytes) override {
+    count_write();
+    files[name] = bytes;
+    bytes_written += bytes.size();
+  }
+  void remove_segment(const std::string& name) override {
+    count_write();
+    files.erase(name);
+  }
+  std::vector<std::string> list_segments() override {
+    std::vector<std::string> names;
+    for (const auto& [name, bytes] : files) {
+      if (name != "HEAD") names.push_back(name);
+    }
+    return names;
+  }
+
+ private:
+  void count_write() {
+    if (writes_left == 0) fail(ErrorKind::terminal, "crashed");
+    if (writes_left > 0) --writes_left;
+  }
+};
+
+std::shared_ptr<const Record> plain_record(const std::string& slot, const std::string& uid) {
+  return std::make_shared<const Record>(Record{.slot = slot, .id = slot, .uid = uid});
+}
+
+using Uids = std::map<std::string, std::string>;
+Uids uids_in(const Ledger& ledger) {
+  Uids uids;
+  for (const auto& record : ledger.records()) uids[record->slot] = record->uid;
+  return uids;
+}
+
+// Every field is set. tests/fixtures/ledger-1 holds this record.
+Record full_record() {
+  return {.slot = "vpc",
+          .id = "net/renamed",
+          .parents = {"net"},
+          .row = "net",
+          .depends_on = {"ipam"},
+          .kind = ResourceKind::provider,
+          .type = "aws_vpc",
+          .target = Value::map({{"provider", "aws"}}),
+          .place = {"aws/1/us-east-1", "aws 1 us-east-1"},
+          .address = "aws_vpc/x",
+          .uid = "vpc-1",
+          .label = "aws_vpc vpc-1",
+          .origin = Origin::created,
+          .lifecycle =
+              {Create::once, false, Teardown::release, false, Replace::always, OnConflict::take, {"a.b"}, true, true},
+          .holds_data = true,
+          .created_at = 1'800'000'000,
+          .revision = "7",
+          .salt = "salt",
+          .entries = {{"tags.a", "w", "p", Value("")}, {"tags.b", "w", "", sensitive("old")}, {"tags.c", "w"}},
+          .intent = Intent{Operation::update, "token"},
+          .memo = Value::map({{"a.b", Value::list({1, sensitive("key")})}})};
+}
+
+void expect_full_record(const Ledger& ledger) {
+  const auto record = ledger.records().back();
+  EXPECT_TRUE(*record == full_record());
+  EXPECT_EQ(to_json(masked(record->memo)), R"json({"a.b":[1,"(sensitive)"]})json");
+  EXPECT_TRUE(record->entries.at(1).displaced->sensitive());
+  EXPECT_EQ(to_json(masked(ledger.outputs())), R"json({"id":"vpc-1","token":"(sensitive)"})json");
+  EXPECT_EQ(ledger.records().size(), 100);
+}
+
+TEST(Ledger, KeepsEveryFieldAndMark) {
+  const ScratchFolder scratch;
+  const auto ledger = open(file_store(scratch.path(), "s"));
+  for (int index = 0; index < 100; ++index) ledger->put(plain_record(fmt::format("r{}", index), "uid"));
+  ledger->commit();
+  ledger->erase("r0");
+  ledger->put(std::make_shared<const Record>(full_record()));
+  ledger->set_outputs(Value::map({{"id", "vpc-1"}, {"token", sensitive("secret")}}));
+  ledger->commit();
+  expect_full_record(*open(file_store(scratch.path(), "s")));
+}
+
+// The fixture is never regenerated: every later release has to open it.
+TEST(Ledger, OpensFormatOne) { expect_full_record(*open(file_store("tests/fixtures", "ledger-1"))); }
+
+TEST(Ledger, WritesNothingWhenNothingChanges) {
+  const auto store = std::make_shared<CountingStore>();
+  const auto ledger = open(store);
+  ledger->commit();
+  EXPECT_TRUE(store->files.empty());
+  ledger->put(plain_record("a", "1"));
+  ledger->commit();
+  store->writes_left = 0;
+  ledger->put(plain_record("a", "1"));
+  ledger->erase("b");
+  ledger->set_outputs(Value::map());
+  EXPECT_NO_THROW(ledger->commit());
+}
+
+TEST(Ledger, ACrashAtAnyWriteLeavesTheLastCommit) {
+  for (int crash_at = 0; crash_at < 60; ++crash_at) {
+    const auto store = std::make_shared<CountingStore>();
+    store->writes_left = crash_at;
+    const auto ledger = open(store);
+    std::minstd_rand random(1);
+    Uids committed;
+    const auto commit_rounds = [&] {
+      for (int round = 0;; ++round) {
+        for (auto changes = random() % 70; changes > 0; --changes) {
+          const std::string slot = std::to_string(random() % 200);
+          random() % 4 == 0 ? ledger->erase(slot) : ledger->put(plain_record(slot, std::to_string(round)));
+        }
+        ledger->commit();
+        committed = uids_in(*ledger);
+      }
+    };
+    EXPECT_EQ(thrown_by(commit_rounds), "cannot write the ledger: crashed");
+    EXPECT_EQ(uids_in(*open(store)), committed) << crash_at;
+    store->writes_left = -1;
+    ledger->commit();
+    EXPECT_EQ(uids_in(*open(store)), uids_in(*ledger)) << crash_at;
+  }
+}
+
+TEST(Ledger, WritesGrowWithTheChangesAndNotWithTheLedger) {
+  const auto bytes_for = [](int count) {
+    const auto store = std::make_shared<CountingStore>();
+    const auto ledger = open(store);
+    for (int index = 0; index < count; ++index)
+      ledger->commit_through(ledger->put(plain_record(std::to_string(index), "u")));
+    EXPECT_LE(store->files.size(), 8);
+    return store->bytes_written;
+  };
+  EXPECT_LE(bytes_for(2000), 12 * bytes_for(200));
+}
+
+TEST(Ledger, ThreadsShareCommits) {
+  const auto store = std::make_shared<CountingStore>();
+  const auto ledger = open(store);
+  parallel_for(300, 8, [&](std::size_t index) {
+    ledger->commit_through(ledger->put(plain_record(std::to_string(index), "u")));
+  });
+  EXPECT_EQ(open(store)->records().size(), 300);
+  for (const auto& record : ledger->records()) ledger->erase(record->slot);
+  ledger->commit();
+  EXPECT_TRUE(store->files.empty());
+}
+
+TEST(Ledger, DamageIsAnErrorAndNeverAnEmptyLedger) {
+  const std::string whole = encode({.revisions = {{"a", plain_record("a", "1")}}});
+  const auto open_with = [](const std::string& head) {
+    const auto store = std::make_shared<CountingStore>();
+    store->files["HEAD"] = head;
+    return thrown_by([&] { open(store); });
+  };
+  for (std::size_t length = 0; length < whole.size(); ++length) {
+    EXPECT_THAT(open_with(whole.substr(0, length)), HasSubstr("the ledger in memory is damaged")) << length;
+  }
+  EXPECT_THAT(open_with(encode({.segments = {"lost"}})), HasSubstr("a segment is missing"));
+  EXPECT_THAT(open_with(encode({.segments = {"../x"}})), HasSubstr("is damaged"));
+  EXPECT_THAT(open_with("graft ledger 2\n"), AllOf(HasSubstr("has format 2"), HasSubstr("a newer graft")));
+}
+
+TEST(FileStore, HasOneWriterAtATime) {
+  const ScratchFolder scratch;
+  auto first = file_store(scratch.path(), "s");
+  const auto second = file_store(scratch.path(), "s");
+  const auto lock_second = [&] { second->lock(Clock::now(), [](const std::string&) {}); };
+  first->lock(Clock::now(), {});
+  EXPECT_THAT(thrown_by(lock_second), HasSubstr("another graft holds it"));
+  first->swap_head("first");
+  first.reset();
+  EXPECT_EQ(thrown_by(lock_second), "nothing");
+  EXPECT_THAT(thrown_by([&] { second->swap_head("blind"); }), HasSubstr("another writer"));
+}
+
+}  // namespace
+}  // namespace graft::ledger
