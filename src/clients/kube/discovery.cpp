@@ -75,9 +75,11 @@ Value Discovery::document(const std::string& path, Duration oldest, bool may_be_
   return answer->document;
 }
 
-void Discovery::forget() {
+void Discovery::forget(const std::string& api_version) {
   const std::lock_guard lock(mutex_);
-  answers_.clear();
+  answers_.erase(api_path(api_version));
+  answers_.erase("/apis/" + http::escape(group_of(api_version)));
+  answers_.erase("/openapi/v3");
 }
 
 std::optional<ApiResource> Discovery::find(const std::string& api_version, const std::string& kind) {
@@ -100,6 +102,10 @@ std::optional<ApiResource> Discovery::find_in_group(const std::string& group, co
     for (const std::string& version : versions_of(group, oldest)) {
       if (auto found = find(version, kind)) return found;
     }
+  }
+  // A proxy that answers 404 to everything must not make every object look absent.
+  if (document("/api/v1", usual_age)["resources"].size() == 0) {
+    fail(ErrorKind::terminal, fmt::format("{} does not answer as a Kubernetes API server", client_.config().server));
   }
   return std::nullopt;
 }
@@ -132,8 +138,8 @@ std::vector<ApiResource> Discovery::all_kinds() {
   return kinds;
 }
 
-std::string Discovery::schema_path(const std::string& api_version) {
-  for (const Duration oldest : {usual_age, age_when_missing}) {
+std::string Discovery::schema_path(const std::string& api_version, bool fresh) {
+  for (const Duration oldest : {fresh ? age_when_missing : usual_age, age_when_missing}) {
     const Value index = document("/openapi/v3", oldest, true);
     const std::string& path = index["paths"][api_path(api_version).substr(1)]["serverRelativeURL"].str();
     if (path.starts_with("/openapi/")) return path;

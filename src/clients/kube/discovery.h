@@ -40,10 +40,10 @@ class Discovery {
   std::vector<ApiResource> all_kinds();  // read afresh; each kind once, in its best version
 
   // Where the OpenAPI v3 document is, with the hash of its content; empty if there is none.
-  std::string schema_path(const std::string& api_version);
+  std::string schema_path(const std::string& api_version, bool fresh);
   // The uid of kube-system; empty if it is missing, or may not be read.
   std::string cluster_uid();
-  void forget();
+  void forget(const std::string& api_version);  // what is known of it is out of date
 
  private:
   struct Answer {

@@ -1,0 +1,124 @@
+#include "backends/kubernetes/driver.h"
+
+#include <map>
+#include <mutex>
+
+#include "backends/kubernetes/backend.h"
+#include "backends/kubernetes/builtin_kinds.h"
+#include "backends/kubernetes/manifest.h"
+#include "backends/kubernetes/target.h"
+#include "core/json_writer.h"
+
+namespace graft::kubernetes {
+namespace {
+
+constexpr const char* rbac_group = "rbac.authorization.k8s.io";
+
+// The server refuses a Pod whose account is missing, and a binding to a missing role from all but an administrator.
+void add_references(const Value& manifest, const Address& address, Outline& outline) {
+  const auto name_of = [&](const std::string& kind, const std::string& name) {
+    return fmt::format("object/{}/{}/{}", kind, kind == "ClusterRole" ? "" : address.space, name);
+  };
+  if (address.is("", "ServiceAccount") || address.is(rbac_group, "Role") || address.is(rbac_group, "ClusterRole")) {
+    outline.provides.push_back(name_of(address.kind, address.name));
+  } else if (address.is("", "Pod")) {
+    outline.needs.push_back(name_of("ServiceAccount", manifest["spec"]["serviceAccountName"].str()));
+  } else if (address.group == rbac_group) {
+    outline.needs.push_back(name_of(manifest["roleRef"]["kind"].str(), manifest["roleRef"]["name"].str()));
+  }
+}
+
+class KubernetesDriver final : public Driver {
+ public:
+  explicit KubernetesDriver(Settings settings) : settings_(std::move(settings)) {}
+
+  Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {
+    const Value& manifest = subject.body;
+    const Value& target = subject.target["kubernetes"];
+    check_target(target, diagnostics);
+    if (!check_identity(manifest, diagnostics)) return {};
+
+    Outline outline;
+    Address address = declared_address(manifest);
+    const BuiltinGroup* builtin = builtin_group(address.group);
+    if (builtin == nullptr) outline.needs.push_back(fmt::format("kind/{}/{}", address.group, address.kind));
+    if (builtin == nullptr || !builtin->is_cluster_wide(address.kind)) {
+      if (address.space.empty() && !manifest["metadata"]["namespace"].is_unknown())
+        address.space = likely_space(subject);
+      // One whose name is computed is ordered by that expression.
+      if (!address.space.empty()) outline.needs.push_back("namespace/" + address.space);
+    }
+    if (address.is_namespace() && !address.name.empty()) outline.provides.push_back("namespace/" + address.name);
+    if (address.is_crd()) {
+      const Value& spec = manifest["spec"];
+      outline.provides.push_back(fmt::format("kind/{}/{}", spec["group"].str(), spec["names"]["kind"].str()));
+    }
+    if (!address.name.empty()) add_references(manifest, address, outline);
+    return outline;
+  }
+
+  std::shared_ptr<Backend> connect(const Subject& subject) override {
+    const Value& target = subject.target["kubernetes"];
+    Diagnostics diagnostics;
+    check_target(target, diagnostics);
+    diagnostics.throw_if_any();
+    kube::Client client =
+        target.contains("kubeconfigSecret") ? client_from_secret(subject) : client_for(target, subject.folder);
+    std::string space = space_in(target, client);
+    return make_backend(std::move(client), std::move(space));
+  }
+
+ private:
+  static bool is_default_cluster(const Value& target) {
+    return target.size() == (target.contains("namespace") ? 1 : 0);
+  }
+
+  std::string space_in(const Value& target, const kube::Client& client) const {
+    if (target["namespace"].is_scalar()) return target["namespace"].as_text();
+    return settings_.selection.space.empty() ? client.config().space : settings_.selection.space;
+  }
+
+  // The default namespace, if it can be told without a cluster.
+  std::string likely_space(const Subject& subject) {
+    const Value& target = subject.target["kubernetes"];
+    if (target["namespace"].is_string()) return target["namespace"].str();
+    if (!settings_.selection.space.empty()) return settings_.selection.space;
+    if (subject.target.contains_unknown() || target.contains("kubeconfigSecret")) return {};
+    std::string space;
+    Diagnostics().attempt({}, [&] { space = client_for(target, subject.folder).config().space; });
+    return space;
+  }
+
+  // Kept, so that a plan and the apply after it share connections and run a credential plugin once.
+  kube::Client client_for(const Value& target, const std::string& folder) {
+    const bool is_default = is_default_cluster(target);
+    if (is_default && settings_.client) return *settings_.client;
+    if (!is_default && settings_.trust == kube::Trust::confined) {
+      fail(ErrorKind::denied, "a stack in this namespace may reach another cluster only through kubeconfigSecret");
+    }
+    const std::string key = is_default ? "" : to_json(target) + folder;
+    const std::lock_guard lock(mutex_);
+    auto found = clients_.find(key);
+    if (found == clients_.end())
+      found = clients_.emplace(key, target_config(target, folder, settings_.selection)).first;
+    return found->second;
+  }
+
+  kube::Client client_from_secret(const Subject& subject) {
+    const kube::Client home = client_for({}, {});
+    const std::string space = subject.stack.space.empty() ? space_in({}, home) : subject.stack.space;
+    return kube::Client(secret_config(subject.target["kubernetes"], home, space, settings_.trust));
+  }
+
+  Settings settings_;
+  std::mutex mutex_;
+  std::map<std::string, kube::Client> clients_;
+};
+
+}  // namespace
+
+std::shared_ptr<Driver> make_driver(Settings settings) {
+  return std::make_shared<KubernetesDriver>(std::move(settings));
+}
+
+}  // namespace graft::kubernetes

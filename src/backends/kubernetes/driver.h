@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "clients/kube/client.h"
+#include "model/backend.h"
+
+namespace graft::kubernetes {
+
+struct Settings {
+  // The default cluster. `selection.space` is also the default namespace when `client` is set.
+  kube::Selection selection;
+  std::optional<kube::Client> client;  // in place of the kubeconfig; pass Client::as_user to impersonate
+  // A confined stack reaches other clusters only through a kubeconfigSecret that names no program and no file.
+  kube::Trust trust = kube::Trust::full;
+};
+
+// It reads no kubeconfig until a Kubernetes object needs one, and is cheap to make.
+std::shared_ptr<Driver> make_driver(Settings settings);
+
+}  // namespace graft::kubernetes

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "backends/kubernetes/schema.h"
+#include "clients/kube/client.h"
+#include "clients/kube/discovery.h"
+
+namespace graft::kubernetes {
+
+// How the objects of one kind and version are written.
+struct Form {
+  std::shared_ptr<const Type> type;
+  bool namespaced = false;
+};
+
+// The kinds of one cluster, for one run. Threads share it.
+class Kinds {
+ public:
+  explicit Kinds(kube::Client client) : client_(std::move(client)) {}
+
+  // Nothing if the cluster does not serve it and the stack does not define it. `fresh` looks for a newer schema.
+  std::optional<Form> form_of(const std::string& api_version, const std::string& kind, bool fresh = false);
+  // The server publishes a CRD's schema only some time after it is written, and a plan does not write it at all.
+  void learn_from_crd(const Value& crd);
+  // Where to find its objects: in that version if it is served, else in any. Null if none is.
+  std::shared_ptr<const kube::ApiResource> resource_of(const std::string& group, const std::string& kind,
+                                                       const std::string& api_version);
+  void forget(const kube::ApiResource& resource);
+  std::string hint_for_unknown(const std::string& api_version, const std::string& kind);
+
+ private:
+  using Key = std::pair<std::string, std::string>;
+
+  kube::Client client_;
+  std::mutex mutex_;
+  std::map<Key, Form> declared_;
+  std::map<Key, Form> published_;
+  std::map<Key, std::shared_ptr<const kube::ApiResource>> resources_;
+};
+
+}  // namespace graft::kubernetes

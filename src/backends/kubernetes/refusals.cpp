@@ -1,0 +1,69 @@
+#include "backends/kubernetes/refusals.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/path.h"
+
+namespace graft::kubernetes {
+namespace {
+
+// The server has no code for it, and each kind words it in its own way.
+bool says_immutable(std::string_view message) {
+  constexpr std::array phrases{"is immutable",
+                               "may not change once set",
+                               "may not be changed",
+                               "cannot change roleRef",
+                               "pod updates may not change fields",
+                               "pod updates may not add or remove containers",
+                               "updates to statefulset spec for fields other than"};
+  const auto holds = [&](std::string_view phrase) { return message.find(phrase) != std::string_view::npos; };
+  return std::any_of(phrases.begin(), phrases.end(), holds) || (holds("updates to ") && holds(" are forbidden"));
+}
+
+bool is_kept_by_stateful_set(std::string_view path) {
+  constexpr std::array changeable{"spec.replicas",
+                                  "spec.ordinals",
+                                  "spec.template",
+                                  "spec.updateStrategy",
+                                  "spec.minReadySeconds",
+                                  "spec.revisionHistoryLimit",
+                                  "spec.persistentVolumeClaimRetentionPolicy"};
+  return std::none_of(changeable.begin(), changeable.end(), [&](const char* each) { return path_within(path, each); });
+}
+
+}  // namespace
+
+std::vector<std::string> immutable_paths(const kube::ApiFailure& failure, const std::vector<Difference>& changed) {
+  if (failure.code() != 422 || missed_precondition(failure)) return {};
+  std::vector<std::string> paths;
+  for (const Value& cause : failure.status()["details"]["causes"].items()) {
+    const std::string& message = cause["message"].str();
+    if (!says_immutable(message)) return {};
+    const std::size_t before = paths.size();
+    if (cause["field"].str() == "spec") {  // too wide to help, so the changes in it are named
+      const bool is_stateful_set = message.find("statefulset") != std::string::npos;
+      for (const Difference& difference : changed) {
+        if (path_within(difference.path, "spec") && (!is_stateful_set || is_kept_by_stateful_set(difference.path))) {
+          paths.push_back(difference.path);
+        }
+      }
+    }
+    if (paths.size() == before) paths.push_back(cause["field"].str());
+  }
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+  return paths;
+}
+
+bool missed_precondition(const kube::ApiFailure& failure) {
+  const Value::Items& causes = failure.status()["details"]["causes"].items();
+  return failure.code() == 409 || std::any_of(causes.begin(), causes.end(), [](const Value& cause) {
+           return cause["field"].str() == "metadata.uid";
+         });
+}
+
+void fail_changed(const Address& address) {
+  fail(ErrorKind::transient, fmt::format("{} was changed meanwhile by someone else", address.label()));
+}
+
+}  // namespace graft::kubernetes

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backends/kubernetes/address.h"
+#include "backends/kubernetes/compare.h"
+#include "clients/kube/client.h"
+
+// What the API server means when it refuses a write.
+namespace graft::kubernetes {
+
+// The paths that only a new object could have. Empty if anything else is wrong too, since a replacement would then
+// delete the object and fail to make it again.
+std::vector<std::string> immutable_paths(const kube::ApiFailure& failure, const std::vector<Difference>& changed);
+
+bool missed_precondition(const kube::ApiFailure& failure);  // the uid or the resourceVersion is no longer the one sent
+[[noreturn]] void fail_changed(const Address& address);
+
+}  // namespace graft::kubernetes

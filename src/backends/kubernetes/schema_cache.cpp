@@ -1,0 +1,67 @@
+#include "backends/kubernetes/schema_cache.h"
+
+#include <map>
+#include <mutex>
+
+#include "clients/kube/discovery.h"
+#include "core/encoding.h"
+#include "core/files.h"
+#include "core/json_writer.h"
+#include "input/json.h"
+
+namespace graft::kubernetes {
+namespace {
+
+constexpr int schema_cache_version = 1;
+
+struct HeldSchema {
+  std::mutex mutex;
+  std::string path;
+  std::shared_ptr<const Schema> schema;
+};
+
+HeldSchema& held_for(const std::string& server, const std::string& api_version) {
+  static std::mutex mutex;
+  static std::map<std::string, HeldSchema> held;
+  const std::lock_guard lock(mutex);
+  return held[server + " " + api_version];
+}
+
+// A cache that cannot be read or written only costs time.
+Value load_essence(const kube::Client& client, const std::string& path) {
+  const bool is_hashed = path.find("hash=") != std::string::npos;
+  const auto file = [&] { return cache_folder() / "openapi" / (sha256_hex(path) + ".json"); };
+  Value stored;
+  Diagnostics ignored;
+  ignored.attempt({}, [&] { stored = input::parse_json(read_file(file()), "the cached schema"); });
+  if (stored["version"].int_or(0) == schema_cache_version) return stored["schemas"];
+
+  const std::optional<Value> document = client.get(path);
+  if (!document) return {};
+  stored = Value::map({{"version", schema_cache_version}, {"schemas", Schema::essence_of(*document)}});
+  if (is_hashed) ignored.attempt({}, [&] { write_private_file(file(), to_json(stored), Durability::cache); });
+  return stored["schemas"];
+}
+
+}  // namespace
+
+std::shared_ptr<const Schema> published_schema(const kube::Client& client, const std::string& api_version, bool fresh) {
+  HeldSchema& held = held_for(client.config().server, api_version);
+  const std::lock_guard lock(held.mutex);
+  for (bool outdated = false;; outdated = true) {
+    const std::string path = client.discovery().schema_path(api_version, fresh);
+    if (path.empty()) return nullptr;
+    if (path == held.path) return held.schema;
+    try {
+      held.schema = std::make_shared<const Schema>(load_essence(client, path));
+      held.path = path;
+      return held.schema;
+    } catch (const kube::ApiFailure& failure) {
+      if (failure.code() == 403) return nullptr;
+      if (failure.code() != 301 || outdated) throw;  // the server redirects from a hash that is out of date
+      client.discovery().forget(api_version);
+    }
+  }
+}
+
+}  // namespace graft::kubernetes

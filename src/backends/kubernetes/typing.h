@@ -1,0 +1,13 @@
+#pragma once
+
+#include "backends/kubernetes/schema.h"
+#include "core/error.h"
+#include "core/value.h"
+
+namespace graft::kubernetes {
+
+// The manifest with each scalar as its field takes it, null fields left out, and the keys of list items filled in.
+// Reports unknown fields, values of the wrong kind and repeated list items.
+Value typed(const Value& manifest, const Type& type, Diagnostics& diagnostics);
+
+}  // namespace graft::kubernetes

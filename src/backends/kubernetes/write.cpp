@@ -1,0 +1,258 @@
+#include <algorithm>
+#include <thread>
+
+#include "backends/kubernetes/draft.h"
+#include "backends/kubernetes/manifest.h"
+#include "backends/kubernetes/reader.h"
+#include "backends/kubernetes/refusals.h"
+#include "backends/kubernetes/task.h"
+#include "core/path.h"
+
+namespace graft::kubernetes {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int most_collisions = 10;
+constexpr Duration longest_wait_for_crd = 30s;
+
+Value preconditions_of(const Value& object) {
+  const Value& metadata = object["metadata"];
+  return Value::map({{"resourceVersion", metadata["resourceVersion"]}, {"uid", metadata["uid"]}});
+}
+
+Value merge_patch_for(const std::vector<EntryEdit>& edits, const Value& object) {
+  Value patch = Value::map({{"metadata", preconditions_of(object)}});
+  for (const EntryEdit& edit : edits) Path::parse(edit.path).edit_in(patch) = edit.after.value_or(Value());
+  return patch;
+}
+
+// Follows one object through the requests of one write. Each carries the uid and the resourceVersion last seen.
+class Writer {
+ public:
+  explicit Writer(const Task& task) : task_(task), written_{task.change.observed} {
+    if (written_.observed.presence == Presence::present) resource_ = detail_of(written_.observed).resource;
+  }
+
+  Written create(Memo memo) {
+    const std::string& api_version = task_.subject.body["apiVersion"].str();
+    resource_ = task_.kinds.resource_of(task_.address.group, task_.address.kind, api_version);
+    if (!resource_ || resource_->api_version != api_version) {
+      fail(ErrorKind::transient, fmt::format("the cluster does not serve {} in {}", task_.address.kind, api_version));
+    }
+    // An apply ignores the resourceVersion of a missing object, and no existing one has this: it can only create.
+    Value body = task_.subject.body;
+    body.edit("metadata").set("resourceVersion", "1");
+    try {
+      send(task_.apply(*resource_, std::move(body)));
+    } catch (const kube::ApiFailure& failure) {
+      refuse_create(failure, memo);
+      throw;
+    }
+    settle(memo, *task_.type());
+    return conclude(memo);
+  }
+
+  Written update(Memo memo) {
+    const std::shared_ptr<const Type> type = task_.type();
+    const auto compare = [&](const Value& object) {
+      return contrast(task_.subject, task_.address, *type, object, memo);
+    };
+    const auto digests = [&](const Value& object) {
+      std::vector<std::string> all;
+      for (const Difference& difference : compare(object).open) all.push_back(difference.digest());
+      return all;
+    };
+    insist([&](const Observation& fresh) { return has_same_entries(fresh) && digests(fresh.value) == digests(live()); },
+           [&] {
+             const Claims held = claims();
+             const Contrast found = compare(live());
+             const std::vector<EntryEdit> edits = edits_to_make(task_.change.edits, held);
+             Draft draft = draft_update(task_.subject, found, live(), held, memo, edits);
+             if (found.open.empty() && draft.removals.empty() && edits.empty()) return;
+             for (const char* key : {"resourceVersion", "uid"})
+               draft.applied.edit("metadata").set(key, live()["metadata"][key]);
+             send(task_.apply(*resource_, std::move(draft.applied)));
+           });
+    // What still differs is the server's doing. Later, it could be someone else's.
+    settle(memo, *type);
+    give_up_claims(task_.subject.body, memo, removals_still_due());
+
+    const auto is_dropped = [&](const Field& field) { return find_field(task_.subject.body, field) == nullptr; };
+    std::erase_if(memo.added, is_dropped);
+    for (Loan& loan : memo.loans) std::erase_if(loan.fields, is_dropped);
+    return conclude(memo);
+  }
+
+  Written release() {
+    const Memo memo = Memo::read(memo_of(task_.subject, written_.observed));
+    give_up_claims({}, memo, task_.change.edits);
+    give_up_claims({}, memo, {});  // the server counts a restored entry as ours
+    return std::move(written_);
+  }
+
+  Written remove() {
+    if (written_.observed.terminating) return std::move(written_);
+    insist([](const Observation&) { return true; },
+           [&] {
+             const kube::Call call{.method = "DELETE",
+                                   .path = resource_->path(task_.address.space, task_.address.name),
+                                   .body = Value::map({{"apiVersion", "v1"},
+                                                       {"kind", "DeleteOptions"},
+                                                       {"preconditions", preconditions_of(live())},
+                                                       {"propagationPolicy", "Background"}})};
+             try {
+               send(call);
+             } catch (const kube::ApiFailure& failure) {
+               if (failure.code() != 404 || failure.status()["details"]["name"].is_null()) throw;
+             }
+           });
+    if (!written_.observed.terminating) written_.observed = {.presence = Presence::absent};
+    return std::move(written_);
+  }
+
+ private:
+  const Value& live() const { return written_.observed.value; }
+  Claims claims() const { return {detail_of(written_.observed).managed_fields, task_.manager}; }
+  Locator locator() const { return {resource_, task_.address.space, task_.address.name}; }
+  Observation observe(Value object) const {
+    return observation_of(task_.subject, task_.address, std::move(object), resource_);
+  }
+
+  void send(const kube::Call& call) { written_.observed = observe(task_.client.call(call, &written_.warnings)); }
+
+  // Status updates and other writers' fields move the resourceVersion too. A refused request had no effect, so it is
+  // made anew for as long as all that the engine decided on is as it was.
+  template <typename Same, typename Attempt>
+  void insist(const Same& is_same, const Attempt& attempt) {
+    for (int collisions = 0;; ++collisions) {
+      try {
+        return attempt();
+      } catch (const kube::ApiFailure& failure) {
+        if (!missed_precondition(failure) && failure.code() != 404) throw;
+      }
+      std::this_thread::sleep_for(backoff(collisions, 5ms, 300ms));
+      std::optional<Value> object = read_object(task_.client, locator());
+      if (!object || collisions == most_collisions) fail_changed(task_.address);
+      Observation fresh = observe(std::move(*object));
+      const Observation& known = written_.observed;
+      if (fresh.uid != known.uid || fresh.overrides != known.overrides || fresh.other_stacks != known.other_stacks ||
+          !is_same(fresh)) {
+        fail_changed(task_.address);
+      }
+      written_.observed = std::move(fresh);
+    }
+  }
+
+  bool has_same_entries(const Observation& fresh) const {
+    return std::all_of(task_.change.edits.begin(), task_.change.edits.end(), [&](const EntryEdit& edit) {
+      return fresh.entries[edit.path] == written_.observed.entries[edit.path];
+    });
+  }
+
+  // An apply removes only the entries that its manager held.
+  std::vector<EntryEdit> removals_still_due() const {
+    std::vector<EntryEdit> due = task_.change.edits;
+    std::erase_if(
+        due, [&](const EntryEdit& edit) { return edit.after || edit.before != written_.observed.entries[edit.path]; });
+    return due;
+  }
+
+  void give_up_claims(const Value& declared, const Memo& memo, const std::vector<EntryEdit>& wanted) {
+    insist(
+        [&](const Observation& fresh) { return wanted.empty() || has_same_entries(fresh); },
+        [&] {
+          const Claims held = claims();
+          const std::vector<EntryEdit> edits = edits_to_make(wanted, held);
+          const std::optional<Value> narrowed = held.narrowed_to(declared, memo.loans);
+          if (edits.empty() && !narrowed) return;
+          Value patch = merge_patch_for(edits, live());
+          if (narrowed) patch.edit("metadata").set("managedFields", *narrowed);
+          send(
+              {.method = "PATCH", .path = task_.path_in(*resource_), .body = patch, .content_type = kube::merge_patch});
+        });
+  }
+
+  void refuse_create(const kube::ApiFailure& failure, Memo& memo) const {
+    if (memo.creates_bare && failure.code() < 500 && task_.change.journal) {
+      memo.creates_bare = false;  // whatever has this name now, graft did not make it
+      task_.change.journal(memo.write());
+    }
+    const std::string& message = failure.error().message;
+    if (missed_precondition(failure)) {
+      fail(ErrorKind::transient, fmt::format("{} was created meanwhile by someone else", task_.address.label()));
+    }
+    // A new namespace gets its default account a moment later.
+    if (message.find("error looking up service account") != std::string::npos) fail(ErrorKind::transient, message);
+    if (failure.code() == 404 && failure.status()["details"]["kind"].str() == "namespaces") {
+      fail(ErrorKind::terminal, message, "create the Namespace, or add it to the stack");
+    }
+  }
+
+  void settle(Memo& memo, const Type& type) {
+    const std::set<std::string> known = std::exchange(memo.settled, {});
+    const auto keep = [&](const std::string& path, const std::string& digest, bool is_plain) {
+      memo.settled.insert(digest);
+      if (is_plain && !known.contains(digest)) {
+        written_.warnings.push_back(path +
+                                    " is not as declared: the server changed it, and graft will not write it again");
+      }
+    };
+    for (const Difference& difference : contrast(task_.subject, task_.address, type, live(), {}).open) {
+      keep(difference.path, difference.digest(), difference.kind != Difference::Kind::doubtful);
+    }
+    for (const auto& [path, digest] :
+         unmet_entries(task_.subject, entries_of(live(), task_.address), task_.change.salt)) {
+      keep(path, digest, true);
+    }
+  }
+
+  Written conclude(Memo& memo) {
+    memo.creates_bare = false;
+    written_.memo = memo.write();
+    // The write stands whatever comes of this, and the CRD's objects report their own trouble.
+    if (task_.address.is_crd()) Diagnostics().attempt({}, [&] { wait_until_served(); });
+    return std::move(written_);
+  }
+
+  bool is_served() const {
+    const Value& spec = live()["spec"];
+    kube::Discovery& discovery = task_.client.discovery();
+    return std::all_of(spec["versions"].items().begin(), spec["versions"].items().end(), [&](const Value& version) {
+      const std::string api_version = spec["group"].str() + "/" + version["name"].str();
+      discovery.forget(api_version);
+      return !version["served"].is_true() || discovery.find(api_version, spec["names"]["kind"].str());
+    });
+  }
+
+  void wait_until_served() {
+    const auto deadline = Clock::now() + longest_wait_for_crd;
+    for (int attempt = 0; !written_.observed.unready.empty() || !is_served(); ++attempt) {
+      if (Clock::now() > deadline || written_.observed.unready.starts_with("NamesAccepted")) {
+        written_.warnings.push_back("the cluster does not serve its kind yet. " + written_.observed.unready);
+        return;
+      }
+      std::this_thread::sleep_for(backoff(attempt, 20ms, 500ms));
+      std::optional<Value> object = read_object(task_.client, locator());
+      if (!object || (*object)["metadata"]["uid"].str() != written_.observed.uid) return;
+      written_.observed = observe(std::move(*object));
+    }
+  }
+
+  const Task& task_;
+  Written written_;
+  std::shared_ptr<const kube::ApiResource> resource_;
+};
+
+Memo memo_for(const Task& task, const Preview& preview) {
+  return Memo::read(preview.memo ? *preview.memo : memo_of(task.subject, task.change.observed));
+}
+
+}  // namespace
+
+Written write_create(const Task& task, const Preview& preview) { return Writer(task).create(memo_for(task, preview)); }
+Written write_update(const Task& task, const Preview& preview) { return Writer(task).update(memo_for(task, preview)); }
+Written write_release(const Task& task) { return Writer(task).release(); }
+Written write_remove(const Task& task) { return Writer(task).remove(); }
+
+}  // namespace graft::kubernetes
