@@ -1,5 +1,6 @@
 #include "wiring/toolkit.h"
 
+#include "backends/provider/driver.h"
 #include "clients/kube/config.h"
 
 namespace graft::wiring {
@@ -7,6 +8,9 @@ namespace graft::wiring {
 Toolkit make_toolkit([[maybe_unused]] const KubeFlags& flags) {
   Toolkit toolkit;
 
+  const auto providers = std::make_shared<provider::Providers>();
+  toolkit.schemas = providers;
+  toolkit.drivers[ResourceKind::provider] = provider::make_driver(providers);
   return toolkit;
 }
 

@@ -1,0 +1,121 @@
+#include "backends/provider/cloud.h"
+
+#include <algorithm>
+
+#include "backends/provider/meaning.h"
+#include "backends/provider/pattern.h"
+#include "core/text.h"
+
+namespace graft::provider {
+namespace {
+
+bool says_any(const std::string& message, const Names& phrases) {
+  return std::any_of(phrases.begin(), phrases.end(),
+                     [&](const std::string& phrase) { return message.find(phrase) != std::string::npos; });
+}
+
+bool passes(const Value& item, const Value& where, const Value& scope) {
+  return std::all_of(where.members().begin(), where.members().end(), [&](const Member& condition) {
+    const Value* actual = Path::parse(condition.key).find_in(item);
+    return same_or_blank(actual == nullptr ? Value() : *actual, fill(condition.value, scope).value_or(Value()));
+  });
+}
+
+}  // namespace
+
+std::string type_prefix_of(const std::string& provider) { return provider.substr(0, provider.find('-')); }
+
+Cloud::Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, Value config, process::Environment environment)
+    : name_(type_prefix_of(schema->installed().name)),
+      entry_(provider_entry(name_)),
+      client_(std::move(schema), std::move(config), std::move(environment)) {}
+
+Value Cloud::facts() {
+  const std::lock_guard lock(mutex_);
+  if (facts_) return *facts_;
+  Value facts = Value::map();
+  for (const auto& fact : entry_.facts) {
+    const Value::Items found = search(fact.second, facts, "");
+    if (!found.empty()) facts.set("@" + fact.first, found.front());
+  }
+  return facts_.emplace(std::move(facts));
+}
+
+Place Cloud::place() {
+  const Value known = facts();
+  Names parts;
+  for (const std::string& fact : entry_.place) {
+    if (known.contains("@" + fact)) parts.push_back(known["@" + fact].str());
+  }
+  if (parts.empty()) return {};
+  return {name_ + ":" + join(parts, ":"), name_ + " " + join(parts, " ")};
+}
+
+// Providers report some absences as errors. Only a plain error can be one: a denial or a fault never is.
+template <typename Call>
+auto Cloud::unless_missing(const Names& missing, const Call& call) const -> decltype(call()) {
+  try {
+    return call();
+  } catch (const Failure& failure) {
+    const Error& error = failure.error();
+    if (error.kind != ErrorKind::terminal) throw;
+    if (!says_any(error.message, missing) && !says_any(error.message, entry_.missing)) throw;
+    return {};
+  }
+}
+
+plugin::Instance Cloud::read_by_id(const std::string& type, const std::string& id, const std::string& region,
+                                   const Names& missing) {
+  const std::string full_id = region.empty() || id.ends_with("@" + region) ? id : id + "@" + region;
+  const plugin::Instance stub = unless_missing(missing, [&] { return client_.import_by_id(type, full_id); });
+  return client_.read(type, stub);
+}
+
+plugin::Instance Cloud::read_by_identity(const std::string& type, Value identity, const std::string& region) {
+  identity = in_region(std::move(identity), *this->type(type).identity(), region);
+  return client_.read(type, unless_missing({}, [&] { return client_.import_by_identity(type, identity); }));
+}
+
+Value Cloud::in_region(Value config, const Field& schema, const std::string& region) const {
+  const Field* field = schema.part(entry_.region_field);
+  if (!region.empty() && field != nullptr && field->settable()) config.set(field->name, region);
+  return config;
+}
+
+Value Cloud::source_of(const Step& step, const Value& scope, const std::string& region) {
+  if (!step.read.empty()) {
+    const std::string id = fill_text(step.with.str(), scope);
+    return id.empty() ? Value() : read_by_id(step.read, id, region, step.missing).state;
+  }
+  if (step.data.empty()) return scope.contains("item") ? scope["item"] : scope;
+  const Field& schema = client_.schema().get(plugin::ProviderSchema::Section::data_source, step.data).root;
+  const Value config = in_region(fill_arguments(step.with, scope), schema, region);
+  return unless_missing(step.missing, [&] { return client_.read_data_source(step.data, config); });
+}
+
+void Cloud::add_results(const Step& step, Value scope, const std::string& region, Value::Items& results) {
+  const Value source = source_of(step, scope, region);
+  if (source.is_null()) return;
+  const Value* listed = step.each.empty() ? nullptr : Path::parse(step.each).find_in(source);
+  if (!step.each.empty() && listed == nullptr) return;
+  scope.set("previous", scope["item"]);
+  for (const Value& item : listed == nullptr ? Value::Items{source} : listed->items()) {
+    scope.set("item", item);
+    if (!passes(item, step.where, scope)) continue;
+    if (std::optional<Value> result = step.take.is_null() ? item : fill(step.take, scope)) results.push_back(*result);
+  }
+}
+
+Value::Items Cloud::search(const Search& steps, Value scope, const std::string& region) {
+  Value::Items items;
+  if (!steps.empty()) add_results(steps.front(), scope, region, items);
+  for (std::size_t index = 1; index < steps.size(); ++index) {
+    for (Value& item : std::exchange(items, {})) {
+      scope.set("item", std::move(item));
+      add_results(steps[index], scope, region, items);
+    }
+  }
+  return items;
+}
+
+}  // namespace graft::provider

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/provider/resource_type.h"
+#include "clients/plugin/client.h"
+#include "model/record.h"
+
+namespace graft::provider {
+
+// One provider with one set of credentials. Threads may share it.
+class Cloud {
+ public:
+  Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, Value config, process::Environment environment);
+
+  plugin::Client& client() { return client_; }
+  ResourceType type(const std::string& name) const { return {name, client_.schema()}; }
+
+  // Where the credentials lead, as patterns name it: {"@account": ..., "@region": ...}. It is asked once.
+  Value facts();
+  Place place();
+
+  // Passes one null item through the steps. `region` overrides the provider's, unless it is empty.
+  Value::Items search(const Search& steps, Value scope, const std::string& region);
+
+  // Imports and reads. The state is null if there is no such object. `missing` adds to the texts that say so.
+  plugin::Instance read_by_id(const std::string& type, const std::string& id, const std::string& region,
+                              const Names& missing);
+  plugin::Instance read_by_identity(const std::string& type, Value identity, const std::string& region);
+
+  // The config of a data source or a list call, in that region.
+  Value in_region(Value config, const Field& schema, const std::string& region) const;
+
+ private:
+  Value source_of(const Step& step, const Value& scope, const std::string& region);
+  void add_results(const Step& step, Value scope, const std::string& region, Value::Items& results);
+  template <typename Call>
+  auto unless_missing(const Names& missing, const Call& call) const -> decltype(call());
+
+  std::string name_;  // "google" for google-beta too
+  const ProviderEntry& entry_;
+  plugin::Client client_;
+  std::mutex mutex_;
+  std::optional<Value> facts_;
+};
+
+// What the names of a provider's types begin with.
+std::string type_prefix_of(const std::string& provider);
+
+}  // namespace graft::provider

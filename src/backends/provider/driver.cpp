@@ -1,0 +1,87 @@
+#include "backends/provider/driver.h"
+
+#include "backends/provider/creation.h"
+#include "backends/provider/declaration.h"
+#include "backends/provider/removal.h"
+#include "backends/provider/update.h"
+#include "core/workers.h"
+
+namespace graft::provider {
+namespace {
+
+constexpr std::size_t observers = 16;
+
+class CloudBackend : public Backend {
+ public:
+  CloudBackend(std::shared_ptr<Cloud> cloud, Value default_tags)
+      : cloud_(std::move(cloud)), default_tags_(std::move(default_tags)) {}
+
+  Place place() override { return cloud_->place(); }
+
+  void prepare(Subject& subject) override {
+    const ResourceType type = cloud_->type(subject.type);
+    Diagnostics diagnostics;
+    subject.body = read_body(type, subject, diagnostics);
+    diagnostics.throw_if_any();
+    describe_subject(type, default_tags_, subject);
+  }
+
+  std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {
+    std::vector<Observation> observations(subjects.size());
+    Stocks stocks;
+    parallel_for(subjects.size(), observers, [&](std::size_t index) {
+      try {
+        observations[index] = observe_subject(*cloud_, *subjects[index], stocks);
+      } catch (const Failure& failure) {
+        observations[index].error = failure.error();
+      }
+    });
+    return observations;
+  }
+
+  Preview preview(const Change& change) override {
+    if (change.operation == Operation::create) return preview_creation(*cloud_, change);
+    return change.operation == Operation::remove ? preview_removal(change) : preview_update(change);
+  }
+
+  Written write(const Change& change, const Preview& preview) override {
+    if (change.operation == Operation::create) return write_creation(*cloud_, change, preview);
+    return change.operation == Operation::remove ? write_removal(change) : write_update(change, preview);
+  }
+
+ private:
+  std::shared_ptr<Cloud> cloud_;
+  Value default_tags_;
+};
+
+class CloudDriver : public Driver {
+ public:
+  explicit CloudDriver(std::shared_ptr<Providers> providers) : providers_(std::move(providers)) {}
+
+  Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {
+    Outline outline;
+    diagnostics.attempt(subject.position, [&] {
+      const auto schema = providers_->schema(provider_for(subject.type, subject.target));
+      read_target(subject.target, *schema, diagnostics);
+      const ResourceType type(subject.type, *schema);
+      outline.needs_ledger = ledger_need(type, read_body(type, subject, diagnostics)["fields"]);
+    });
+    return outline;
+  }
+
+  std::shared_ptr<Backend> connect(const Subject& subject) override {
+    const Target target = providers_->target(subject.type, subject.target);
+    return std::make_shared<CloudBackend>(providers_->connect(target), target.default_tags);
+  }
+
+ private:
+  std::shared_ptr<Providers> providers_;
+};
+
+}  // namespace
+
+std::shared_ptr<Driver> make_driver(std::shared_ptr<Providers> providers) {
+  return std::make_shared<CloudDriver>(std::move(providers));
+}
+
+}  // namespace graft::provider

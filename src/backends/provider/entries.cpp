@@ -1,0 +1,198 @@
+#include "backends/provider/entries.h"
+
+#include <algorithm>
+
+#include "backends/provider/meaning.h"
+#include "core/text.h"
+
+namespace graft::provider {
+namespace {
+
+// What tags' paths begin with. Policy knows the provider's name for them, whatever this type calls its field.
+const std::string& tags_root(const ResourceType& type) { return type.provider().tags; }
+
+// One copy of a grouped rule for each peer.
+Value::Items split_member(const Collection& collection, const Value& member) {
+  if (collection.split.empty()) return {member};
+  Value bare = member;
+  for (const std::string& field : collection.split) bare.erase(field);
+  Value::Items atoms;
+  const auto add = [&](const std::string& field, Value peer) {
+    atoms.push_back(bare);
+    atoms.back().set(field, std::move(peer));
+  };
+  for (const std::string& field : collection.split) {
+    if (member[field].is_list()) {
+      for (const Value& peer : member[field].items()) add(field, Value::list({peer}));
+    } else if (!is_blank(member[field])) {
+      add(field, member[field]);
+    }
+  }
+  return atoms;
+}
+
+// One entry of a collection.
+struct Atom {
+  std::string path;  // empty if it is not known yet
+  Value spelt;
+  Value meant;
+};
+
+Atom atom_of(const ResourceType& type, const Collection& collection, const Value& spelt) {
+  const Field& element = type.root().part(collection.name)->element();
+  Atom atom{.spelt = spelt, .meant = canonical(type, element, collection.name, spelt)};
+  Value::Items parts;
+  if (!atom.meant.is_map()) parts.push_back(atom.meant);
+  for (const std::string& name : collection.key) {
+    const Field* field = element.part(name);
+    // The entry's value is sent as it stands, and a port of 0 has to be.
+    if (atom.meant.is_map() && !atom.meant.contains(name) && field != nullptr && field->kind == Field::Kind::number) {
+      atom.meant.set(name, 0);
+    }
+    parts.push_back(atom.meant[name]);
+  }
+  for (const std::string& name : collection.split) {
+    const Value& peer = atom.meant[name];
+    parts.push_back(peer.is_true() ? Value(name) : peer.is_list() ? peer.items().front() : peer);
+  }
+  Names words;
+  for (const Value& part : parts) {
+    if (part.contains_unknown()) return atom;
+    if (!part.is_null()) words.push_back(part.as_text());
+  }
+  if (!words.empty()) atom.path = child_path(collection.name, join(words, " "));
+  return atom;
+}
+
+std::vector<Atom> live_atoms(const ResourceType& type, const Collection& collection, const Value& state) {
+  std::vector<Atom> atoms;
+  for (const Value& member : state[collection.name].items()) {
+    for (const Value& spelt : split_member(collection, member)) atoms.push_back(atom_of(type, collection, spelt));
+  }
+  std::erase_if(atoms, [](const Atom& atom) { return atom.path.empty(); });
+  return atoms;
+}
+
+// Returns whether all of them are known.
+bool add_declared_atoms(const ResourceType& type, const Collection& collection, const Value& members, Value& entries) {
+  if (members.is_unknown()) return false;
+  bool all_known = true;
+  for (const Value& member : members.items()) {
+    const Value::Items atoms = member.is_unknown() ? Value::Items{member} : split_member(collection, member);
+    if (atoms.empty()) {
+      fail_at(member.position(), fmt::format("this item of {} applies to nothing", collection.name),
+              "give it one of " + join(collection.split, ", "));
+    }
+    for (const Value& spelt : atoms) {
+      const Atom atom = atom_of(type, collection, spelt);
+      if (!atom.path.empty()) {
+        entries.set(atom.path, atom.meant);
+      } else if (spelt.contains_unknown()) {
+        all_known = false;
+      } else {
+        fail_at(member.position(),
+                fmt::format("this item of {} needs {}", collection.name, join(collection.key, " or ")));
+      }
+    }
+  }
+  return all_known;
+}
+
+bool is_owned(const Subject& subject, const std::string& path) {
+  if (!subject.record) return false;
+  const std::vector<OwnedEntry>& owned = subject.record->entries;
+  return std::any_of(owned.begin(), owned.end(), [&](const OwnedEntry& entry) { return entry.path == path; });
+}
+
+std::string tag_key_in(const std::string& path) { return std::get<std::string>(Path::parse(path).steps().back()); }
+
+void edit_collection(const ResourceType& type, const Collection& collection, const Object& object,
+                     const std::vector<EntryEdit>& edits, EditedFields& fields) {
+  Value members = Value::map();
+  for (const Atom& atom : live_atoms(type, collection, object.state())) members.set(atom.path, atom.spelt);
+  const auto listed = [&] {
+    Value list = Value::list();
+    for (const Member& member : members.members()) list.push_back(member.value);
+    return list;
+  };
+  const Value before = listed();
+  bool touched = false;
+  for (const EntryEdit& edit : edits) {
+    if (!path_within(edit.path, collection.name)) continue;
+    touched = true;
+    members.erase(edit.path);
+    if (edit.after) members.set(edit.path, *edit.after);
+  }
+  if (!touched) return;
+  fields.before.set(collection.name, before);
+  fields.after.set(collection.name, members.size() == 0 && !collection.empty.is_null() ? collection.empty : listed());
+}
+
+}  // namespace
+
+bool holds_entries(const ResourceType& type, std::string_view field) {
+  return field == type.tags() || type.collection(field) != nullptr;
+}
+
+DeclaredEntries declared_entries(const ResourceType& type, const Value& fields, const Value& default_tags) {
+  DeclaredEntries entries{Value::map()};
+  const auto field = [&](const std::string& name) { return fields.is_unknown() ? fields : fields[name]; };
+  if (!type.tags().empty()) {
+    for (const Value& tags : {default_tags, field(type.tags())}) {
+      if (tags.is_unknown()) entries.unknown = {tags_root(type)};
+      if (!tags.is_map()) continue;
+      for (const Member& tag : tags.members()) entries.known.set(child_path(tags_root(type), tag.key), tag.value);
+    }
+  }
+  for (const Collection& collection : type.entry().collections) {
+    if (!add_declared_atoms(type, collection, field(collection.name), entries.known)) {
+      entries.unknown.push_back(collection.name);
+    }
+  }
+  return entries;
+}
+
+Value live_entries(const ResourceType& type, const Object& object, const Subject& subject) {
+  Value entries = Value::map();
+  for (const Member& tag : object.tags.members()) entries.set(child_path(tags_root(type), tag.key), tag.value);
+  for (const Collection& collection : type.entry().collections) {
+    for (Atom& atom : live_atoms(type, collection, object.state())) {
+      const Value* declared = is_owned(subject, atom.path) ? nullptr : subject.entries.find(atom.path);
+      for (const std::string& field : collection.loose) {
+        if (declared != nullptr && !declared->contains(field)) atom.meant.erase(field);
+      }
+      entries.set(atom.path, std::move(atom.meant));
+    }
+  }
+  return entries;
+}
+
+Value with_entries(const ResourceType& type, Value fields, const DeclaredEntries& entries) {
+  std::vector<EntryEdit> additions;
+  for (const Member& entry : entries.known.members()) additions.push_back({entry.key, std::nullopt, entry.value});
+  const EditedFields added = edit_entries(type, {}, additions);
+  for (const Member& field : added.after.members()) fields.set(field.key, field.value);
+  for (const std::string& root : entries.unknown) {
+    fields.set(root == tags_root(type) ? type.tags() : root, Value::unknown());
+  }
+  return fields;
+}
+
+EditedFields edit_entries(const ResourceType& type, const Object& object, const std::vector<EntryEdit>& edits) {
+  EditedFields fields;
+  for (const EntryEdit& edit : edits) {
+    if (type.tags().empty() || !path_within(edit.path, tags_root(type))) continue;
+    if (!fields.after.contains(type.tags())) {
+      fields.before.set(type.tags(), object.tags);
+      fields.after.set(type.tags(), object.tags);
+    }
+    Value& tags = fields.after.edit(type.tags());
+    tags.erase(tag_key_in(edit.path));
+    if (edit.after) tags.set(tag_key_in(edit.path), *edit.after);
+  }
+  for (const Collection& collection : type.entry().collections)
+    edit_collection(type, collection, object, edits, fields);
+  return fields;
+}
+
+}  // namespace graft::provider

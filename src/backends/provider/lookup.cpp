@@ -1,0 +1,135 @@
+#include "backends/provider/lookup.h"
+
+#include <algorithm>
+
+#include "backends/provider/marker.h"
+#include "backends/provider/natural_key.h"
+#include "backends/provider/stock.h"
+#include "core/text.h"
+
+namespace graft::provider {
+namespace {
+
+using Outcome = Finding::Outcome;
+
+constexpr std::size_t most_listed = 20;
+
+template <typename Test>
+Objects those_that(const Objects& objects, const Test& test) {
+  Objects kept;
+  std::copy_if(objects.begin(), objects.end(), std::back_inserter(kept), test);
+  return kept;
+}
+
+std::string ids_of(const Objects& objects) {
+  Names ids;
+  for (const Object& object : objects) ids.push_back(object.id);
+  std::sort(ids.begin(), ids.end());
+  return join_some(ids, most_listed);
+}
+
+class Lookup {
+ public:
+  Lookup(const Reader& reader, const Query& query)
+      : reader_(reader), type_(reader.type()), query_(query), key_(NaturalKey::of(type_, query.fields)) {}
+
+  Finding run() {
+    if (query_.find.contains_unknown() || query_.fields[type_.provider().region_field].is_unknown()) {
+      return {Outcome::not_known_yet};
+    }
+    if (query_.find.contains("id")) return by_given_id(query_.find["id"].str());
+    const bool by_tags = query_.find.contains("tags");
+    if (by_tags) {
+      if (Finding finding = by_given_tags(); finding.object) return finding;
+    }
+    if (key_ && !key_->is_known()) return {Outcome::not_known_yet};
+
+    // Tags that were given to find it by outrank a key that the cloud does not keep unique.
+    const bool uses_key = key_ && !(by_tags && (key_->has_tags() || key_->rule().weak));
+    const Objects matches = uses_key ? by_key() : Objects();
+    if (!matches.empty() && !key_->rule().weak) return only(matches, key_->names());
+    const bool uses_marker = !query_.markers.empty() && is_sought_by_marker(type_, key_);
+    if (uses_marker) {
+      if (Finding finding = only(by_marker(), "its marker"); finding.object) return finding;
+    }
+    if (!matches.empty()) fail_weak(matches);
+    return {key_ || by_tags || uses_marker ? Outcome::absent : Outcome::cannot_be_looked_for};
+  }
+
+ private:
+  Finding only(const Objects& matches, const std::string& means) const {
+    if (matches.empty()) return {};
+    if (matches.size() == 1) return {Outcome::found, matches.front(), "by " + means};
+    fail(ErrorKind::terminal,
+         fmt::format("{} objects of type {} match {}: {}", matches.size(), type_.name(), means, ids_of(matches)),
+         "name the right one with find.id");
+  }
+
+  [[noreturn]] void fail_weak(const Objects& matches) const {
+    fail(ErrorKind::terminal,
+         fmt::format("{} matches {}, which is too little to tell whether it is this {}", ids_of(matches), key_->names(),
+                     type_.name()),
+         fmt::format("adopt it with find: {{id: {}}}, or declare a Name tag to tell them apart", matches.front().id));
+  }
+
+  Finding by_given_id(const std::string& id) const {
+    std::optional<Object> object;
+    if (query_.stock != nullptr) {
+      const Objects listed = those_that(query_.stock->listed(), [&](const Object& each) { return each.id == id; });
+      if (!listed.empty()) object = listed.front();
+    }
+    if (!object) object = reader_.by_id(id);
+    if (object) return {Outcome::found, std::move(object), "by find.id"};
+    fail(ErrorKind::terminal, fmt::format("find.id names {} {}, which does not exist", type_.name(), id),
+         "correct it, or remove `find` to have the object created");
+  }
+
+  Finding by_given_tags() const {
+    Objects tagged = reader_.by_tags(query_.find["tags"]);
+    if (tagged.size() > 1 && key_ && key_->is_known() && !key_->rule().weak) {
+      const NaturalKey key = key_->completed(reader_);
+      Objects keyed = those_that(tagged, [&](const Object& object) { return key.matches(object); });
+      if (!keyed.empty() || !key.has_tags()) tagged = std::move(keyed);
+    }
+    return only(tagged, "find.tags");
+  }
+
+  Objects by_key() const {
+    const NaturalKey key = key_->completed(reader_);
+    const auto matches = [&](const Object& object) { return key.matches(object); };
+    if (query_.stock == nullptr) return those_that(key.candidates(reader_), matches);
+    const Objects listed = those_that(query_.stock->listed(), matches);
+    return listed.empty() ? those_that(query_.stock->all(), matches) : listed;
+  }
+
+  Objects by_marker() const {
+    for (const std::string& marker : query_.markers) {
+      const Value tags = Value::map({{std::string(marker_tag), marker}});
+      const auto is_tagged = [&](const Object& object) { return has_tags(object, tags); };
+      Objects found = query_.stock == nullptr ? reader_.by_tags(tags) : those_that(query_.stock->all(), is_tagged);
+      if (!found.empty()) return found;
+    }
+    return {};
+  }
+
+  const Reader& reader_;
+  const ResourceType& type_;
+  const Query& query_;
+  std::optional<NaturalKey> key_;
+};
+
+}  // namespace
+
+Finding look_for(const Reader& reader, const Query& query) { return Lookup(reader, query).run(); }
+
+bool can_be_looked_for(const ResourceType& type, const Value& fields, const Value& find) {
+  return find.size() != 0 || find.is_unknown() || NaturalKey::of(type, fields) || type.can_be_found_by_tags();
+}
+
+Reader reader_for(Cloud& cloud, const std::string& type, const Value& fields) {
+  ResourceType resource = cloud.type(type);
+  const std::string& region = fields[resource.provider().region_field].str();
+  return {cloud, std::move(resource), region};
+}
+
+}  // namespace graft::provider

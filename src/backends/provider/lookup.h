@@ -1,0 +1,42 @@
+#pragma once
+
+// Finds the object that a declaration means, with no help from the ledger.
+//
+//   auto cloud = providers.connect(providers.target(type, target));
+//   Finding finding = look_for(reader_for(*cloud, type, fields), {.fields = fields});
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/provider/reader.h"
+
+namespace graft::provider {
+
+class Stock;
+
+struct Query {
+  Value fields;                      // with their schema's types; a null one counts as not declared
+  Value find;                        // {id} or {tags}, or null
+  std::vector<std::string> markers;  // see markers_of
+  Stock* stock = nullptr;
+};
+
+struct Finding {
+  enum class Outcome { found, absent, not_known_yet, cannot_be_looked_for };
+
+  Outcome outcome = Outcome::absent;
+  std::optional<Object> object;
+  std::string found_by;  // "by its Name tag"
+};
+
+// Tries `find`, the natural key, the provider's identity schema and the marker. Several matches are thrown, as is a
+// read that fails.
+Finding look_for(const Reader& reader, const Query& query);
+
+bool can_be_looked_for(const ResourceType& type, const Value& fields, const Value& find);
+
+// For the region that the fields name, if they name one.
+Reader reader_for(Cloud& cloud, const std::string& type, const Value& fields);
+
+}  // namespace graft::provider

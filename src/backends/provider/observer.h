@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "backends/provider/reader.h"
+#include "backends/provider/stock.h"
+#include "model/backend.h"
+
+namespace graft::provider {
+
+// An object, and how it was come by. It is the detail of an Observation.
+struct Sighting {
+  Reader reader;
+  Object object;
+  Objects twins;  // that a retried create made beside it
+  std::string found_by;
+  bool matches_intent = false;
+};
+
+// Looks in the ledger first, then for what is declared. Throws what keeps it from knowing.
+Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks);
+
+Observation observation_of(const Subject& subject, Sighting sighting);
+
+// A state as expressions read it: with all tags but the markers, and with what is declared and cannot be read back.
+Value visible_value(const ResourceType& type, Value state, const Value& fields);
+
+// The others that carry the object's token.
+Objects twins_of(const Reader& reader, const Object& object, const std::string& token);
+
+}  // namespace graft::provider

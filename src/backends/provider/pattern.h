@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/value.h"
+
+namespace graft::provider {
+
+// Fills the catalog's patterns from `scope`: "{vpc_id}", "{@region}", "{item.arn}", "{a|b}" for the first that has a
+// value, "{network:last}" for what follows the last slash. A string that is one placeholder takes the value's type.
+// Values are never read as patterns. Returns nothing if a placeholder has no value.
+std::optional<Value> fill(const Value& pattern, const Value& scope);
+std::string fill_text(const std::string& pattern, const Value& scope);  // empty in place of nothing
+
+// The same for a call's arguments, leaving out each argument, and each item of a list, that cannot be filled.
+Value fill_arguments(const Value& pattern, const Value& scope);
+
+std::string last_part_of(std::string_view text);
+
+}  // namespace graft::provider

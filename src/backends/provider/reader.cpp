@@ -1,0 +1,167 @@
+#include "backends/provider/reader.h"
+
+#include <algorithm>
+#include <set>
+
+#include "backends/provider/marker.h"
+#include "backends/provider/meaning.h"
+#include "backends/provider/pattern.h"
+#include "core/encoding.h"
+#include "core/text.h"
+#include "core/workers.h"
+
+namespace graft::provider {
+namespace {
+
+constexpr std::size_t reads_at_once = 8;
+
+// The ways in which an ARN is written as an import id, the likeliest first.
+Names ids_from_arn(const std::string& arn) {
+  const Names parts = split(arn, ':');
+  if (parts.size() < 6) return {arn};
+  const std::string resource = join({parts.begin() + 5, parts.end()}, ":");
+  if (parts[2] == "ec2") return {last_part_of(resource)};
+  return {arn, resource.substr(resource.find_first_of("/:") + 1), last_part_of(resource)};
+}
+
+}  // namespace
+
+bool has_tags(const Object& object, const Value& tags) {
+  return std::all_of(tags.members().begin(), tags.members().end(),
+                     [&](const Member& tag) { return object.tags[tag.key] == tag.value; });
+}
+
+Reader::Reader(Cloud& cloud, ResourceType type, const std::string& region)
+    : cloud_(&cloud), type_(std::move(type)), facts_(cloud.facts()) {
+  if (region.empty() || region == facts_["@region"].str()) return;
+  region_ = region;
+  facts_.set("@region", region);
+}
+
+Value Reader::scope(const Value& fields) const {
+  Value all = fields;
+  for (const Member& fact : facts_.members()) all.set(fact.key, fact.value);
+  return all;
+}
+
+Object Reader::object_of(plugin::Instance instance, const std::string& imported_as) const {
+  const Value known = scope(instance.state);
+  const std::string own_id = fill_text(type_.entry().id, known);
+  Object object{.id = own_id.empty() || (!type_.catalogued() && !imported_as.empty()) ? imported_as : own_id,
+                .uid = fill_text(type_.entry().uid, known),
+                .tags = type_.tags_in(instance.state),
+                .meaning = canonical(type_, instance.state)};
+  if (object.uid.empty()) object.uid = own_id;
+  if (object.uid.empty() && !instance.identity.empty()) object.uid = sha256_hex(instance.identity).substr(0, 20);
+  if (object.uid.empty()) object.uid = imported_as;
+  if (!region_.empty()) object.uid += "@" + region_;
+  object.instance = std::move(instance);
+  return object;
+}
+
+std::optional<Object> Reader::if_present(plugin::Instance instance, const std::string& imported_as) const {
+  if (instance.state.is_null()) return std::nullopt;
+  return object_of(std::move(instance), imported_as);
+}
+
+bool Reader::answers_to(const Object& object, const std::string& id) const {
+  Names ids{object.id, object.state()["arn"].str()};
+  for (const Key& key : type_.entry().keys) ids.push_back(fill_text(key.import, scope(object.state())));
+  const std::string wanted = lower(id.substr(0, id.find('@')));
+  return std::any_of(ids.begin(), ids.end(), [&](const std::string& each) { return lower(each) == wanted; });
+}
+
+std::optional<Object> Reader::by_id(const std::string& id) const {
+  const TypeEntry& entry = type_.entry();
+  std::optional<Object> object = if_present(cloud_->read_by_id(type_.name(), id, region_, entry.missing), id);
+  if (object && entry.check_id && !answers_to(*object, id)) return std::nullopt;
+  if (object || entry.confirm_absent.empty()) return object;
+  try {
+    if (cloud_->search(entry.confirm_absent, scope(Value::map({{"@id", id}})), region_).empty()) return std::nullopt;
+  } catch (const Failure& failure) {
+    const Error& cause = failure.error();
+    fail(cause.kind == ErrorKind::transient ? cause.kind : ErrorKind::denied,
+         fmt::format("cannot tell whether {} {} exists: {}", type_.name(), id, cause.message),
+         "the read may be denied, or the name may be another account's");
+  }
+  fail(ErrorKind::transient, fmt::format("{} {} exists, and cannot be read", type_.name(), id));
+}
+
+std::optional<Object> Reader::by_identity(const Value& identity) const {
+  return if_present(cloud_->read_by_identity(type_.name(), identity, region_));
+}
+
+std::optional<Object> Reader::by_state(const plugin::Instance& known) const {
+  return if_present(cloud_->client().read(type_.name(), known));
+}
+
+Objects Reader::by_ids(const Value::Items& ids) const {
+  std::vector<std::optional<Object>> read(ids.size());
+  parallel_for(ids.size(), reads_at_once, [&](std::size_t index) { read[index] = by_id(ids[index].as_text()); });
+  Objects objects;
+  std::set<std::string> seen;
+  for (std::optional<Object>& object : read) {
+    if (object && seen.insert(object->uid).second) objects.push_back(std::move(*object));
+  }
+  return objects;
+}
+
+Objects Reader::by_search(const Search& steps, const Value& scope) const {
+  return by_ids(cloud_->search(steps, scope, region_));
+}
+
+// The tagging API lists every type, and for a while what has been deleted. So an ARN counts only once it has been read.
+std::optional<Object> Reader::by_arn(const std::string& arn, bool is_of_this_type) const {
+  const bool has_arn_identity = type_.identity() != nullptr && type_.identity()->part("arn") != nullptr;
+  const Names ids = has_arn_identity ? Names{arn} : ids_from_arn(arn);
+  bool surely_gone = false;
+  for (const std::string& id : ids) {
+    try {
+      std::optional<Object> object = has_arn_identity ? by_identity(Value::map({{"arn", arn}})) : by_id(id);
+      if (object && object->state()["arn"].str() == arn) return object;
+      surely_gone = ids.size() == 1 || type_.catalogued();
+    } catch (const Failure& failure) {
+      if (failure.error().kind != ErrorKind::terminal) throw;
+    }
+  }
+  if (surely_gone || !is_of_this_type) return std::nullopt;
+  fail(ErrorKind::terminal,
+       fmt::format("{} has the tags that are looked for, and cannot be read as {}", arn, type_.name()),
+       "name it with find.id; if it has just been deleted, wait until the tagging API drops it");
+}
+
+Objects Reader::by_tags(const Value& tags) const {
+  if (!type_.can_be_found_by_tags()) {
+    fail(ErrorKind::input, fmt::format("{} cannot be looked for by its tags", type_.name()), "name it with find.id");
+  }
+  const TypeEntry& entry = type_.entry();
+  Value given = scope(Value::map({{"@tags", tags.size() == 0 ? Value() : tags}, {"@arn_type", entry.arn_type}}));
+  for (const Member& tag : tags.members()) {
+    const Value values = Value::list({tag.value});
+    given.edit("@tag_filters").push_back(Value::map({{"key", tag.key}, {"values", values}}));
+    given.edit("@filters").push_back(Value::map({{"name", "tag:" + tag.key}, {"values", values}}));
+  }
+  Objects objects;
+  if (!entry.tagged.empty()) {
+    objects = by_search(entry.tagged, given);
+  } else {
+    const bool of_this_type = !entry.arn_type.empty() || tags.contains(marker_tag) || tags.contains(token_tag);
+    for (const Value& arn : cloud_->search(type_.provider().arns_by_tags, given, region_)) {
+      if (std::optional<Object> object = by_arn(arn.str(), of_this_type)) objects.push_back(std::move(*object));
+    }
+  }
+  std::erase_if(objects, [&](const Object& object) { return !has_tags(object, tags); });  // filters know wildcards
+  return objects;
+}
+
+Objects Reader::listed(const Value& config) const {
+  plugin::Client& client = cloud_->client();
+  const Field& schema = client.schema().get(plugin::ProviderSchema::Section::list, type_.name()).root;
+  Objects objects;
+  for (plugin::Instance& instance : client.list(type_.name(), cloud_->in_region(config, schema, region_))) {
+    objects.push_back(object_of(std::move(instance)));
+  }
+  return objects;
+}
+
+}  // namespace graft::provider

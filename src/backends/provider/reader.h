@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/provider/cloud.h"
+
+namespace graft::provider {
+
+// A live object.
+struct Object {
+  plugin::Instance instance;
+  std::string id;   // imports it
+  std::string uid;  // tells it from an earlier object with the same id, where the cloud allows that
+  Value tags;
+  Value meaning;  // its state in canonical form
+
+  const Value& state() const { return instance.state; }
+};
+using Objects = std::vector<Object>;
+
+// Reads the objects of one type in one region. Nothing is cached. What cannot be seen is thrown, never absent.
+class Reader {
+ public:
+  // `region` is what a resource declares for itself; empty for the provider's.
+  Reader(Cloud& cloud, ResourceType type, const std::string& region = {});
+
+  Cloud& cloud() const { return *cloud_; }
+  const ResourceType& type() const { return type_; }
+  const std::string& region() const { return region_; }  // empty if it is the provider's
+  Value scope(const Value& fields) const;                // what patterns see: the fields and the cloud's facts
+
+  std::optional<Object> by_id(const std::string& id) const;
+  std::optional<Object> by_identity(const Value& identity) const;
+  std::optional<Object> by_state(const plugin::Instance& known) const;
+  Objects by_ids(const Value::Items& ids) const;
+  Objects by_search(const Search& steps, const Value& scope) const;
+  // All that carry these tags. Throws an input error unless the type can_be_found_by_tags.
+  Objects by_tags(const Value& tags) const;
+  // Through the provider's list call, which may leave some out.
+  Objects listed(const Value& config) const;
+
+  Object object_of(plugin::Instance instance, const std::string& imported_as = {}) const;
+
+ private:
+  std::optional<Object> if_present(plugin::Instance instance, const std::string& imported_as = {}) const;
+  bool answers_to(const Object& object, const std::string& id) const;
+  std::optional<Object> by_arn(const std::string& arn, bool is_of_this_type) const;
+
+  Cloud* cloud_;
+  ResourceType type_;
+  Value facts_;
+  std::string region_;
+};
+
+bool has_tags(const Object& object, const Value& tags);
+
+}  // namespace graft::provider

@@ -1,0 +1,68 @@
+#include "backends/provider/resource_type.h"
+
+#include <algorithm>
+
+#include "core/path.h"
+#include "model/backend.h"
+
+namespace graft::provider {
+namespace {
+
+using Section = plugin::ProviderSchema::Section;
+
+const TypeEntry blank_entry;
+
+}  // namespace
+
+ResourceType::ResourceType(std::string name, const plugin::ProviderSchema& schema)
+    : name_(std::move(name)),
+      schema_(&schema.get(Section::resource, name_)),
+      identity_(schema.find(Section::identity, name_)),
+      can_be_listed_(schema.find(Section::list, name_) != nullptr),
+      catalogued_(is_catalogued(name_)),
+      entry_(catalogued_ ? &type_entries().at(name_) : &blank_entry),
+      provider_(&provider_entry(provider_of(name_))) {
+  const Field* tags = root().part(entry_->tags.empty() ? provider_->tags : entry_->tags);
+  if (tags != nullptr && tags->kind == Field::Kind::map && tags->settable()) tags_ = tags->name;
+}
+
+Value ResourceType::tags_in(const Value& state) const {
+  Value all = Value::map();
+  if (tags_.empty()) return all;
+  Names fields = provider_->all_tags;
+  fields.push_back(tags_);
+  for (const std::string& field : fields) {
+    if (!state[field].is_map()) continue;
+    for (const Member& tag : state[field].members()) all.set(tag.key, tag.value.is_null() ? "" : tag.value);
+  }
+  return all;
+}
+
+bool ResourceType::can_be_found_by_tags() const {
+  if (tags_.empty()) return false;
+  return !entry_->tagged.empty() || (!provider_->arns_by_tags.empty() && root().part("arn") != nullptr);
+}
+
+const Collection* ResourceType::collection(std::string_view field) const {
+  const std::vector<Collection>& all = entry_->collections;
+  const auto found = std::find_if(all.begin(), all.end(), [&](const Collection& each) { return each.name == field; });
+  return found == all.end() ? nullptr : &*found;
+}
+
+std::optional<Meaning> ResourceType::meaning_of(std::string_view path) const {
+  if (const auto own = entry_->meanings.find(path); own != entry_->meanings.end()) return own->second;
+  const auto common = provider_->meanings.find(path.substr(path.rfind('.') + 1));
+  return common == provider_->meanings.end() ? std::nullopt : std::optional(common->second);
+}
+
+bool ResourceType::is_create_only(std::string_view path) const {
+  const auto holds = [&](const std::string& field) { return path_within(path, field); };
+  return is_among(path, provider_->create_only) ||
+         std::any_of(entry_->create_only.begin(), entry_->create_only.end(), holds);
+}
+
+bool ResourceType::is_option(std::string_view field) const {
+  return field == "timeouts" || is_among(field, entry_->options) || is_among(field, provider_->options);
+}
+
+}  // namespace graft::provider

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "backends/provider/type_catalog.h"
+#include "clients/plugin/schema.h"
+
+namespace graft::provider {
+
+using plugin::Field;
+
+// All that is known of one type: its provider's schema and the catalog's entries. It is cheap to make and to copy.
+// A path that a method takes has no indices: "vpc_config.subnet_ids".
+class ResourceType {
+ public:
+  ResourceType(std::string name, const plugin::ProviderSchema& schema);  // throws an input error if there is none
+
+  const std::string& name() const { return name_; }
+  const Field& root() const { return schema_->root; }
+  std::int64_t schema_version() const { return schema_->version; }
+  const Field* identity() const { return identity_ == nullptr ? nullptr : &identity_->root; }
+  bool can_be_listed() const { return can_be_listed_; }
+
+  bool catalogued() const { return catalogued_; }
+  const TypeEntry& entry() const { return *entry_; }
+  const ProviderEntry& provider() const { return *provider_; }
+
+  const std::string& tags() const { return tags_; }  // the field that holds its tags; empty if it has none
+  Value tags_in(const Value& state) const;           // all of them, whoever set them
+  bool can_be_found_by_tags() const;
+
+  const Collection* collection(std::string_view field) const;
+  std::optional<Meaning> meaning_of(std::string_view path) const;
+  bool is_create_only(std::string_view path) const;
+  bool is_option(std::string_view field) const;  // it steers the provider, and is no property of the object
+
+ private:
+  std::string name_;
+  const plugin::TypeSchema* schema_;
+  const plugin::TypeSchema* identity_;
+  bool can_be_listed_;
+  bool catalogued_;
+  const TypeEntry* entry_;
+  const ProviderEntry* provider_;
+  std::string tags_;
+};
+
+}  // namespace graft::provider

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "backends/provider/reader.h"
+
+namespace graft::provider {
+
+// The objects that one list call gives, such as the subnets of a VPC, for the resources of one batch to share.
+class Stock {
+ public:
+  Stock(Reader reader, Value scope, Value config);
+
+  // What the list call gives. It proves presence, never absence. Empty if the caller may not list.
+  const Objects& listed();
+  // Those, and the ones that the call left out.
+  const Objects& all();
+
+ private:
+  Reader reader_;
+  Value scope_;
+  Value config_;
+  std::mutex mutex_;
+  std::optional<Objects> listed_;
+  std::optional<Objects> all_;
+  std::optional<Error> error_;  // shared, so that a batch asks a cloud in trouble once
+};
+
+// The stocks of one batch. Threads may share it.
+class Stocks {
+ public:
+  // The one that an object with these fields would be in; nullptr if there is none.
+  Stock* find(const Reader& reader, const Value& fields);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::unique_ptr<Stock>> stocks_;
+};
+
+}  // namespace graft::provider

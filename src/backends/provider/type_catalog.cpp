@@ -1,0 +1,150 @@
+#include "backends/provider/type_catalog.h"
+
+#include <algorithm>
+
+#include "catalog/catalog.h"
+#include "core/keys.h"
+
+namespace graft::provider {
+namespace {
+
+void expect_keys(const Value& map, std::string_view what, const Names& known) {
+  Diagnostics diagnostics;
+  check_keys(map, what, known, diagnostics);
+  diagnostics.throw_if_any();
+}
+
+Names read_names(const Value& list) {
+  Names names;
+  for (const Value& item : list.items()) names.push_back(item.as_string());
+  return names;
+}
+
+Step read_step(const Value& step) {
+  if (step.is_string()) return {.take = step};
+  expect_keys(step, "a step", {"data", "read", "with", "each", "where", "take", "missing"});
+  return {step["data"].str(), step["read"].str(),         step["with"], step["each"].str(), step["where"],
+          step["take"],       read_names(step["missing"])};
+}
+
+Search read_search(const Value& steps) {
+  if (!steps.is_list() && !steps.is_null()) return {read_step(steps)};
+  Search search;
+  for (const Value& step : steps.items()) search.push_back(read_step(step));
+  return search;
+}
+
+std::map<std::string, Search> read_searches(const Value& map) {
+  std::map<std::string, Search> searches;
+  for (const Member& member : map.members()) searches[member.key] = read_search(member.value);
+  return searches;
+}
+
+Key read_key(const Value& key) {
+  if (key.is_list()) return {.fields = read_names(key)};
+  expect_keys(key, "a key", {"fields", "optional", "import", "search", "weak"});
+  return {read_names(key["fields"]), read_names(key["optional"]), key["import"].str(), read_search(key["search"]),
+          key["weak"].is_true()};
+}
+
+Collection read_collection(const Member& member) {
+  const Value& rules = member.value;
+  expect_keys(rules, "a collection", {"key", "split", "loose", "empty"});
+  return {member.key, read_names(rules["key"]), read_names(rules["split"]), read_names(rules["loose"]), rules["empty"]};
+}
+
+Meanings read_meanings(const Value& map) {
+  static const Meanings by_name{{"cidr", Meaning::cidr},          {"protocol", Meaning::protocol},
+                                {"port", Meaning::port},          {"version", Meaning::version},
+                                {"any_case", Meaning::any_case},  {"dns_name", Meaning::dns_name},
+                                {"last_part", Meaning::last_part}};
+  Meanings meanings;
+  for (const Member& member : map.members()) {
+    const auto found = by_name.find(member.value.str());
+    if (found == by_name.end()) fail_at(member.value.position(), "unknown way to compare: " + member.value.str());
+    meanings[member.key] = found->second;
+  }
+  return meanings;
+}
+
+template <typename Entry>
+std::map<std::string, Entry> load_entries(std::string_view prefix, Entry (*read)(const Value&)) {
+  std::map<std::string, Entry> entries;
+  const Value all = catalog::load(prefix);
+  for (const Member& member : all.members()) entries[member.key] = read(member.value);
+  return entries;
+}
+
+}  // namespace
+
+bool is_among(std::string_view name, const Names& names) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+TypeEntry read_type_entry(const Value& entry) {
+  expect_keys(entry, "a type", {"id",        "uid",     "keys",           "renamable",  "defaults",    "tagged",
+                                "arn_type",  "bulk",    "confirm_absent", "missing",    "check_id",    "holds_data",
+                                "tags",      "entries", "compare",        "unreadable", "create_only", "options",
+                                "on_delete", "pending", "ready"});
+  TypeEntry type{.uid = entry["uid"].str(),
+                 .renamable = read_names(entry["renamable"]),
+                 .defaults = read_searches(entry["defaults"]),
+                 .tagged = read_search(entry["tagged"]),
+                 .arn_type = entry["arn_type"].str(),
+                 .confirm_absent = read_search(entry["confirm_absent"]),
+                 .missing = read_names(entry["missing"]),
+                 .check_id = entry["check_id"].is_true(),
+                 .holds_data = entry["holds_data"].is_true(),
+                 .tags = entry["tags"].str(),
+                 .meanings = read_meanings(entry["compare"]),
+                 .unreadable = read_names(entry["unreadable"]),
+                 .create_only = read_names(entry["create_only"]),
+                 .options = read_names(entry["options"]),
+                 .on_delete = entry["on_delete"],
+                 .pending = entry["pending"].str(),
+                 .ready = entry["ready"]};
+  if (entry.contains("id")) type.id = entry["id"].as_string();
+  for (const Value& key : entry["keys"].items()) type.keys.push_back(read_key(key));
+  for (const Member& member : entry["entries"].members()) type.collections.push_back(read_collection(member));
+  if (const Value* bulk = entry.find("bulk")) {
+    expect_keys(*bulk, "bulk", {"with", "ids"});
+    type.bulk = {(*bulk)["with"], read_search((*bulk)["ids"])};
+  }
+  return type;
+}
+
+ProviderEntry read_provider_entry(const Value& entry) {
+  expect_keys(entry, "a provider",
+              {"ledger_only", "config", "facts", "place", "tags", "all_tags", "plain_tags", "default_tags",
+               "arns_by_tags", "region_field", "missing", "compare", "create_only", "options"});
+  return {.ledger_only = entry["ledger_only"].is_true(),
+          .config = entry["config"],
+          .facts = read_searches(entry["facts"]),
+          .place = read_names(entry["place"]),
+          .tags = entry["tags"].str(),
+          .all_tags = read_names(entry["all_tags"]),
+          .plain_tags = entry["plain_tags"].is_true(),
+          .default_tags = entry["default_tags"].str(),
+          .arns_by_tags = read_search(entry["arns_by_tags"]),
+          .region_field = entry["region_field"].str(),
+          .missing = read_names(entry["missing"]),
+          .meanings = read_meanings(entry["compare"]),
+          .create_only = read_names(entry["create_only"]),
+          .options = read_names(entry["options"])};
+}
+
+const std::map<std::string, TypeEntry>& type_entries() {
+  static const auto entries = load_entries("types/", read_type_entry);
+  return entries;
+}
+
+bool is_catalogued(const std::string& type) { return type_entries().contains(type); }
+
+const ProviderEntry& provider_entry(const std::string& provider) {
+  static const auto entries = load_entries("providers.yaml", read_provider_entry);
+  static const ProviderEntry blank;
+  const auto found = entries.find(provider);
+  return found == entries.end() ? blank : found->second;
+}
+
+}  // namespace graft::provider

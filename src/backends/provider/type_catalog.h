@@ -1,0 +1,104 @@
+#pragma once
+
+// What catalog/providers.yaml and catalog/types/ say. docs/adding-a-type.md gives the meaning of each key.
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/value.h"
+
+namespace graft::provider {
+
+using Names = std::vector<std::string>;
+
+bool is_among(std::string_view name, const Names& names);
+
+// Turns one item into any number. Its values hold patterns.
+struct Step {
+  std::string data;  // a data source to read, or
+  std::string read;  // a resource type to import, with `with` as the id; with neither, the item itself is used
+  Value with;
+  std::string each;
+  Value where;
+  Value take;
+  Names missing;
+};
+using Search = std::vector<Step>;
+
+struct Key {
+  Names fields;    // paths, all of which have to be declared; the tags' name stands for all declared tags
+  Names optional;  // paths that are empty on the object unless they are declared
+  std::string import;
+  Search search;
+  bool weak = false;  // a match is too little to adopt on, and too much to create beside
+};
+
+// A set whose members graft owns one by one.
+struct Collection {
+  std::string name;
+  Names key;
+  Names split;
+  Names loose;
+  Value empty;
+};
+
+struct Bulk {
+  Value with;  // the config of the provider's list call
+  Search ids;  // gives the ids of all that the list call should have given
+};
+
+enum class Meaning { cidr, protocol, port, version, any_case, dns_name, last_part };
+using Meanings = std::map<std::string, Meaning, std::less<>>;  // by a path without indices
+
+struct TypeEntry {
+  std::string id = "{id|arn}";
+  std::string uid;
+  std::vector<Key> keys;
+  Names renamable;
+  std::map<std::string, Search> defaults;
+  Search tagged;
+  std::string arn_type;
+  std::optional<Bulk> bulk;
+  Search confirm_absent;
+  Names missing;
+  bool check_id = false;
+  bool holds_data = false;
+  std::string tags;
+  std::vector<Collection> collections;
+  Meanings meanings;
+  Names unreadable;
+  Names create_only;
+  Names options;
+  Value on_delete;
+  std::string pending;
+  Value ready;
+};
+
+struct ProviderEntry {
+  bool ledger_only = false;
+  Value config;
+  std::map<std::string, Search> facts;
+  Names place;
+  std::string tags;
+  Names all_tags;
+  bool plain_tags = false;
+  std::string default_tags;
+  Search arns_by_tags;
+  std::string region_field;
+  Names missing;
+  Meanings meanings;
+  Names create_only;
+  Names options;
+};
+
+// Both throw input errors, with positions in the catalog's files.
+TypeEntry read_type_entry(const Value& entry);
+ProviderEntry read_provider_entry(const Value& entry);
+
+const std::map<std::string, TypeEntry>& type_entries();
+bool is_catalogued(const std::string& type);
+const ProviderEntry& provider_entry(const std::string& provider);  // a blank one if there is none
+
+}  // namespace graft::provider

@@ -1,0 +1,220 @@
+#include "backends/provider/update.h"
+
+#include <thread>
+
+#include "backends/provider/declaration.h"
+#include "backends/provider/marker.h"
+#include "backends/provider/natural_key.h"
+#include "backends/provider/removal.h"
+#include "backends/provider/update_plan.h"
+#include "core/json_writer.h"
+#include "core/secrets.h"
+#include "core/text.h"
+
+namespace graft::provider {
+namespace {
+
+constexpr int looks_after_write = 3;
+constexpr Duration pause_after_write{500};
+
+struct Intended {
+  std::optional<UpdatePlan> plan;  // unset if only twins are to go
+  Memo memo;
+};
+
+bool continues_record(const Change& change) {
+  const Record* record = change.subject.record.get();
+  return record != nullptr && (record->uid == change.observed.uid || change.observed.matches_intent);
+}
+
+std::string digest_of_difference(const Difference& difference, const Memo& memo, const std::string& salt) {
+  return salted_digest(salt, Value::list({difference.wanted, difference.live, memo.options}));
+}
+
+std::string unheeded_note(const ResourceType& type, const Difference& difference) {
+  const std::string& cause = type.entry().pending;
+  return fmt::format("{} was written as {} and still reads {}; it is not written again{}{}", difference.path.str(),
+                     to_json(masked(difference.wanted)), to_json(masked(difference.live)), cause.empty() ? "" : ": ",
+                     cause);
+}
+
+// Sorts the differences into those to write and those to leave. `memo.sent` says which hidden values are in place.
+UpdateRequest request_for(const Change& change, const Sighting& sighting, const Memo& memo) {
+  const ResourceType& type = sighting.reader.type();
+  const Value& fields = change.subject.body["fields"];
+  UpdateRequest request{.options = memo.options};
+  if (change.operation == Operation::release || fields.is_unknown()) return request;
+  for (Difference& difference : find_differences(type, fields, sighting.object.state())) {
+    const std::string path = difference.path.str();
+    const bool is_left = type.is_create_only(difference.field) || change.subject.lifecycle.is_initial(path) ||
+                         change.subject.lifecycle.is_initial(difference.field);
+    const bool is_sent =
+        !difference.wanted.contains_unknown() && memo.sent[path].str() == salted_digest(change.salt, difference.wanted);
+    if (difference.unreadable && (is_left || is_sent)) {
+      request.hidden.push_back(std::move(difference));
+    } else if (!is_left) {
+      request.differences.push_back(std::move(difference));
+    }
+  }
+  return request;
+}
+
+// At first contact the declared passwords are taken to be the object's.
+Memo memo_before_write(const Change& change, const Sighting& sighting) {
+  const bool continues = continues_record(change);
+  Memo memo = continues ? Memo::read(change.subject.record->memo) : Memo();
+  if (!memo.locates() || sighting.reader.type().catalogued()) memo.remember(sighting.reader, sighting.object);
+  memo.twin = sighting.twins.empty() ? "" : sighting.twins.front().tags[token_tag].str();
+  if (change.operation == Operation::release || change.subject.body["fields"].is_unknown()) return memo;
+  const Memo declared = memo_of_declaration(sighting.reader.type(), change);
+  memo.key = declared.key;
+  memo.options = declared.options;
+  if (!continues) memo.sent = declared.sent;
+  return memo;
+}
+
+void leave_unheeded(const Change& change, const ResourceType& type, UpdateRequest& request, Memo& memo, Names& notes) {
+  const Value known = std::exchange(memo.unheeded, Value::map());
+  std::erase_if(request.differences, [&](const Difference& difference) {
+    const std::string path = difference.path.str();
+    if (difference.unreadable || known[path].str() != digest_of_difference(difference, memo, change.salt)) return false;
+    memo.unheeded.set(path, known[path]);
+    notes.push_back(unheeded_note(type, difference));
+    return true;
+  });
+}
+
+void note_foreign_entries(const Change& change, const ResourceType& type, Names& notes) {
+  Value others = change.observed.entries;
+  for (const Member& entry : change.subject.entries.members()) others.erase(entry.key);
+  for (const EntryEdit& edit : change.edits) others.erase(edit.path);
+  for (const std::string_view key : {marker_tag, token_tag}) others.erase(child_path(type.provider().tags, key));
+  std::map<std::string, std::size_t> counts;
+  for (const Member& entry : others.members()) ++counts[entry.key.substr(0, entry.key.find_first_of(".["))];
+  for (const auto& count : counts) {
+    const auto is_edited = [&](const EntryEdit& edit) { return path_within(edit.path, count.first); };
+    if (std::none_of(change.edits.begin(), change.edits.end(), is_edited)) continue;
+    notes.push_back(count.second == 1
+                        ? fmt::format("1 other entry of {} is left as it is", count.first)
+                        : fmt::format("{} other entries of {} are left as they are", count.second, count.first));
+  }
+}
+
+void refuse_side_effects(const UpdatePlan& plan) {
+  if (plan.side_effects.empty()) return;
+  fail(ErrorKind::terminal,
+       fmt::format("the provider would also change {}, which the declaration does not ask for",
+                   join_some(plan.side_effects, 8)),
+       "declare the value that it should have");
+}
+
+void describe_plan(const Change& change, const ResourceType& type, const UpdatePlan& plan, Preview& preview) {
+  for (const Difference& difference : plan.changes) {
+    preview.changes.push_back({difference.path.str(), difference.unreadable ? Value() : difference.live,
+                               difference.wanted, difference.unreadable ? "its declared value has changed" : ""});
+  }
+  preview.immutable = plan.immutable;
+  preview.planned = visible_value(type, plan.planned.state, change.subject.body["fields"]);
+  if (!plan.changes.empty() && plan.immutable.empty() && !type.entry().pending.empty()) {
+    preview.notes.push_back(type.entry().pending);
+  }
+}
+
+// What the provider would still change, if it were asked again.
+std::vector<Difference> remaining_differences(const Change& change, const Sighting& sighting, const Memo& memo) {
+  const UpdateRequest request = request_for(change, sighting, memo);
+  return request.differences.empty() ? request.differences
+                                     : plan_update(sighting.reader, sighting.object, request).changes;
+}
+
+}  // namespace
+
+Memo memo_of_declaration(const ResourceType& type, const Change& change) {
+  const Value& fields = change.subject.body["fields"];
+  const std::optional<NaturalKey> key = NaturalKey::of(type, fields);
+  Memo memo{.key = key ? key->fields() : Value(), .options = options_in(type, fields)};
+  const Value remembered = remembered_values(type, fields);
+  for (const Member& value : remembered.members()) memo.sent.set(value.key, salted_digest(change.salt, value.value));
+  return memo;
+}
+
+Preview preview_update(const Change& change) {
+  const auto& sighting = std::any_cast<const Sighting&>(change.observed.detail);
+  const ResourceType& type = sighting.reader.type();
+  const Subject& subject = change.subject;
+  Intended intended{.memo = memo_before_write(change, sighting)};
+  UpdateRequest request = request_for(change, sighting, intended.memo);
+  request.edits = change.edits;
+  Preview preview;
+  // With no record, a password that is not known yet will be taken as the object's, like any other.
+  if (!continues_record(change))
+    std::erase_if(request.differences, [](const Difference& each) { return each.unreadable; });
+  leave_unheeded(change, type, request, intended.memo, preview.notes);
+
+  if (!request.differences.empty()) {
+    const Value config = with_entries(type, subject.body["fields"], {subject.entries, subject.unknown_entries});
+    validate_config(sighting.reader, subject, config, Validation::declared_values);
+  }
+  if (!request.differences.empty() || !request.edits.empty()) {
+    UpdatePlan plan = plan_update(sighting.reader, sighting.object, request);
+    if (!plan.changes.empty() || !request.edits.empty()) {
+      refuse_side_effects(plan);
+      describe_plan(change, type, plan, preview);
+      intended.plan = std::move(plan);
+    }
+  }
+  if (subject.body["fields"].is_unknown()) preview.changes.push_back({"", {}, Value::unknown()});
+  for (const std::string& path : subject.unknown_entries) preview.changes.push_back({path, {}, Value::unknown()});
+  describe_twins(sighting, preview);
+  note_foreign_entries(change, type, preview.notes);
+  preview.memo = intended.memo.stored();
+  preview.detail = std::move(intended);
+  return preview;
+}
+
+Written write_update(const Change& change, const Preview& preview) {
+  auto sighting = std::any_cast<Sighting>(change.observed.detail);
+  auto [plan, memo] = std::any_cast<Intended>(preview.detail);
+  const Reader& reader = sighting.reader;
+  remove_twins(sighting, memo, change.token);
+  if (plan) {
+    plugin::Applied applied =
+        reader.cloud().client().apply(reader.type().name(), plan->prior, plan->planned, plan->config);
+    if (applied.error) throw Failure(*applied.error);
+    if (applied.instance.state.is_null()) fail(ErrorKind::transient, "it went away while it was being written");
+    // A write does not make it another object, whatever its id now is.
+    const std::string uid = sighting.object.uid;
+    sighting.object = reader.object_of(std::move(applied.instance), sighting.object.id);
+    if (!reader.type().catalogued()) sighting.object.uid = uid;
+    memo.remember(reader, sighting.object);
+  }
+  if (!plan || plan->changes.empty()) return {observation_of(change.subject, std::move(sighting)), memo.stored()};
+  memo.sent = memo_of_declaration(reader.type(), change).sent;
+  return settle(change, std::move(sighting), std::move(memo));
+}
+
+Written settle(const Change& change, Sighting written, Memo memo) {
+  const ResourceType type = written.reader.type();
+  Names warnings;
+  std::vector<Difference> left;
+  // The write has succeeded, so a failure here only leaves the check to the next run.
+  Diagnostics ignored;
+  ignored.attempt({}, [&] {
+    for (int look = 0; look < looks_after_write && (look == 0 || !left.empty()); ++look) {
+      std::this_thread::sleep_for(pause_after_write * look);
+      left.clear();
+      std::optional<Object> fresh = memo.recall(written.reader);
+      if (!fresh) return;
+      written.object = std::move(*fresh);
+      left = remaining_differences(change, written, memo);
+    }
+  });
+  memo.unheeded = Value::map();
+  for (const Difference& difference : left) {
+    memo.unheeded.set(difference.path.str(), digest_of_difference(difference, memo, change.salt));
+    warnings.push_back(unheeded_note(type, difference));
+  }
+  return {observation_of(change.subject, std::move(written)), memo.stored(), std::move(warnings)};
+}
+
+}  // namespace graft::provider
