@@ -1,12 +1,14 @@
 #include "wiring/toolkit.h"
 
+#include "backends/kubernetes/driver.h"
 #include "backends/provider/driver.h"
 #include "clients/kube/config.h"
 
 namespace graft::wiring {
 
-Toolkit make_toolkit([[maybe_unused]] const KubeFlags& flags) {
+Toolkit make_toolkit(const KubeFlags& flags) {
   Toolkit toolkit;
+  toolkit.drivers[ResourceKind::kubernetes] = kubernetes::make_driver({{flags.kubeconfig, flags.context, flags.space}});
 
   const auto providers = std::make_shared<provider::Providers>();
   toolkit.schemas = providers;

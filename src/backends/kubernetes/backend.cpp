@@ -3,6 +3,7 @@
 #include "backends/kubernetes/builtin_kinds.h"
 #include "backends/kubernetes/manifest.h"
 #include "backends/kubernetes/reader.h"
+#include "backends/kubernetes/target.h"
 #include "backends/kubernetes/task.h"
 #include "backends/kubernetes/typing.h"
 #include "core/secrets.h"
@@ -48,6 +49,7 @@ class ClusterBackend final : public Backend {
     subject.unknown_entries = unknown_entry_maps(body, address);
     subject.holds_data = address.holds_data();
     subject.body = std::move(body);
+    anchor_target(subject);
   }
 
   std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {

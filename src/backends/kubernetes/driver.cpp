@@ -34,8 +34,7 @@ class KubernetesDriver final : public Driver {
 
   Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {
     const Value& manifest = subject.body;
-    const Value& target = subject.target["kubernetes"];
-    check_target(target, diagnostics);
+    check_target(subject, diagnostics);
     if (!check_identity(manifest, diagnostics)) return {};
 
     Outline outline;
@@ -60,7 +59,7 @@ class KubernetesDriver final : public Driver {
   std::shared_ptr<Backend> connect(const Subject& subject) override {
     const Value& target = subject.target["kubernetes"];
     Diagnostics diagnostics;
-    check_target(target, diagnostics);
+    check_target(subject, diagnostics);
     diagnostics.throw_if_any();
     kube::Client client =
         target.contains("kubeconfigSecret") ? client_from_secret(subject) : client_for(target, subject.folder);

@@ -40,9 +40,7 @@ const Value& kubeconfig_in(const Value& data, const std::string& key, const std:
        keys.empty() ? "" : "it has " + join_some(keys, 8));
 }
 
-}  // namespace
-
-void check_target(const Value& target, Diagnostics& diagnostics) {
+void check_cluster(const Value& target, Diagnostics& diagnostics) {
   const std::vector<std::string> keys{
       "context", "kubeconfig", "kubeconfigSecret", "namespace", "server", "certificateAuthorityData", "exec"};
   if (target.is_null() || !check_keys(target, "a Kubernetes target", keys, diagnostics) || !target.is_map()) return;
@@ -70,6 +68,34 @@ void check_target(const Value& target, Diagnostics& diagnostics) {
              {"apiVersion", "command", "args", "env", "installHint", "interactiveMode", "provideClusterInfo"},
              diagnostics);
   require(target["exec"], "exec", "command", diagnostics);
+}
+
+}  // namespace
+
+void check_target(const Subject& subject, Diagnostics& diagnostics) {
+  const Value& target = subject.target;
+  if (target.contains("provider") && !target.contains("kubernetes")) {
+    // The parts of an expansion inherit a target that is meant for the cloud resources among them.
+    if (subject.id.find('/') != std::string::npos) return;
+    return diagnostics.error(subject.position,
+                             fmt::format("{} is a Kubernetes object, and its target is a provider's", subject.id),
+                             "leave the target out, or name one that has the key kubernetes");
+  }
+  // A misspelt key must not lead to the default cluster.
+  if (!target.contains("provider")) check_keys(target, "a target", {"kubernetes", "provider"}, diagnostics);
+  check_cluster(target["kubernetes"], diagnostics);
+}
+
+void anchor_target(Subject& subject) {
+  if (subject.folder.empty()) return;
+  const Value cluster = subject.target["kubernetes"];
+  const std::filesystem::path folder = subject.folder;
+  if (cluster.contains("kubeconfig")) {
+    subject.target.edit("kubernetes").set("kubeconfig", (folder / setting(cluster, "kubeconfig")).string());
+  }
+  if (const std::string& command = cluster["exec"]["command"].str(); command.find('/') != std::string::npos) {
+    subject.target.edit("kubernetes").edit("exec").set("command", (folder / command).string());
+  }
 }
 
 kube::Config target_config(const Value& target, const std::string& folder, kube::Selection defaults) {

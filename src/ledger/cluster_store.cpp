@@ -1,0 +1,190 @@
+#include "ledger/cluster_store.h"
+
+#include <map>
+
+#include "core/encoding.h"
+#include "ledger/lease_lock.h"
+#include "ledger/shelf.h"
+
+namespace graft::ledger {
+namespace {
+
+constexpr std::size_t chunk_size = 768 << 10;           // a Secret holds 1 MiB
+constexpr const char* stamp_key = "graft.dev/write";    // random for each write, to know it again after a lost reply
+constexpr const char* vacant_key = "graft.dev/vacant";  // on a head that only fences, and holds no ledger yet
+constexpr const char* chunks_key = "graft.dev/chunks";
+constexpr const char* segment_key = "graft.dev/segment";
+
+const std::string& annotation_of(const Value& secret, const char* key) {
+  return secret["metadata"]["annotations"][key].str();
+}
+
+class ClusterStore final : public Store {
+ public:
+  explicit ClusterStore(Shelf shelf) : shelf_(std::move(shelf)) {}
+
+  std::string location() const override { return shelf_.location(); }
+
+  void lock(Clock::time_point deadline, const std::function<void(const std::string&)>& waiting) override {
+    explaining("lock", [&] {
+      lock_.emplace(shelf_, deadline, waiting);
+      if (!lock_->took_over()) return;
+      // The old holder may still be writing. Once the head has moved, it cannot.
+      do {
+        head_ = fetch(shelf_.name());
+      } while (!head_.is_null() && !replace_head(head_));
+    });
+  }
+
+  std::optional<std::string> read_head() override {
+    explaining("read", [&] { head_ = fetch(shelf_.name()); });
+    if (head_.is_null() || !annotation_of(head_, vacant_key).empty()) return std::nullopt;
+    return bytes_of(head_);
+  }
+
+  void swap_head(std::string_view bytes) override {
+    if (!replace_head(secret_with(shelf_.name(), bytes))) fail_fenced();
+  }
+
+  void remove_head() override {
+    if (head_.is_null()) return;
+    bool removed = false;
+    persist([&] { removed = shelf_.remove(shelf_.secrets(), head_); });
+    if (!removed) fail_fenced();
+    head_ = Value();
+    has_moved_head_ = false;
+  }
+
+  std::optional<std::string> read_segment(const std::string& name) override {
+    std::string bytes;
+    for (std::size_t index = 0, count = 1; index < count; ++index) {
+      Value chunk;
+      explaining("read", [&] { chunk = fetch(chunk_name(name, index)); });
+      if (chunk.is_null()) return std::nullopt;
+      count = std::strtoul(annotation_of(chunk, chunks_key).c_str(), nullptr, 10);
+      bytes += bytes_of(chunk);
+    }
+    return bytes;
+  }
+
+  void write_segment(const std::string& name, std::string_view bytes) override {
+    if (!has_moved_head_) fence();
+    const std::size_t count = bytes.size() / chunk_size + 1;
+    for (std::size_t index = 0; index < count; ++index) {
+      Value chunk = secret_with(chunk_name(name, index), bytes.substr(index * chunk_size, chunk_size));
+      chunk.set("immutable", true);
+      Value& annotations = chunk.edit("metadata").edit("annotations");
+      annotations.set(chunks_key, std::to_string(count));
+      annotations.set(segment_key, name);
+      // The name is new and random, so a chunk that exists is this one, whose reply was lost.
+      persist([&] { shelf_.put(shelf_.secrets(), chunk); });
+    }
+  }
+
+  void remove_segment(const std::string& name) override {
+    if (!chunks_.contains(name)) list_segments();
+    for (const Value& chunk : chunks_[name]) shelf_.remove(shelf_.secrets(), chunk);
+    chunks_.erase(name);
+  }
+
+  // Every writer moves the head before its first segment. So if the head has not moved, none of these is another's.
+  std::vector<std::string> list_segments() override {
+    const Value::Items found =
+        shelf_.client().list_all({.path = shelf_.secrets(), .query = shelf_.selector(), .metadata_only = true});
+    Value head;
+    chunks_.clear();
+    for (const Value& secret : found) {
+      const std::string& segment = annotation_of(secret, segment_key);
+      if (!segment.empty()) chunks_[segment].push_back(secret);
+      if (secret["metadata"]["name"].str() == shelf_.name()) head = secret;
+    }
+    if (head["metadata"]["resourceVersion"] != head_["metadata"]["resourceVersion"]) {
+      chunks_.clear();
+      fail_fenced();
+    }
+    std::vector<std::string> names;
+    for (const auto& entry : chunks_) names.push_back(entry.first);
+    return names;
+  }
+
+ private:
+  template <typename Step>
+  void explaining(std::string_view verb, const Step& step) const {
+    try {
+      step();
+    } catch (const Failure& failure) {
+      const Error& cause = failure.error();
+      if (cause.message.find("the ledger") != std::string::npos) throw;
+      fail(cause.kind, fmt::format("cannot {} the ledger in {}: {}", verb, location(), cause.message), cause.hint);
+    }
+  }
+
+  [[noreturn]] void fail_fenced() const {
+    fail(ErrorKind::terminal, fmt::format("another writer has taken over the ledger in {}", location()), "run again");
+  }
+
+  std::string chunk_name(const std::string& segment, std::size_t index) const {
+    return fmt::format("{}-{}-{}", shelf_.name(), segment, index);
+  }
+
+  Value fetch(const std::string& name) const { return shelf_.get(shelf_.secrets(), name).value_or(Value()); }
+
+  // What is not there reads as no bytes, which the ledger reports as damage.
+  static std::string bytes_of(const Value& secret) {
+    return base64_decode(secret["data"]["ledger"].str()).value_or("");
+  }
+
+  Value secret_with(const std::string& name, std::string_view bytes) const {
+    return Value::map({{"apiVersion", "v1"},
+                       {"data", Value::map({{"ledger", base64_encode(bytes)}})},
+                       {"kind", "Secret"},
+                       {"metadata", shelf_.metadata(name)},
+                       {"type", "graft.dev/ledger"}});
+  }
+
+  void fence() {
+    Value head = head_;
+    if (head.is_null()) {
+      head = secret_with(shelf_.name(), "");
+      head.edit("metadata").edit("annotations").set(vacant_key, "true");
+    }
+    if (!replace_head(std::move(head))) fail_fenced();
+  }
+
+  // The compare-and-swap. False if the head is no longer the one that this store last saw.
+  bool replace_head(Value head) {
+    if (lock_ && lock_->is_lost()) fail_fenced();
+    const std::string stamp = random_hex(16);
+    Value& metadata = head.edit("metadata");
+    metadata.edit("annotations").set(stamp_key, stamp);
+    if (!head_.is_null()) metadata.set("resourceVersion", head_["metadata"]["resourceVersion"]);
+    Value stored;
+    persist([&] {
+      const std::optional<Value> written = shelf_.put(shelf_.secrets(), head);
+      stored = written ? *written : fetch(shelf_.name());
+    });
+    if (annotation_of(stored, stamp_key) != stamp) return false;
+    head_ = std::move(stored);
+    has_moved_head_ = true;
+    return true;
+  }
+
+  Shelf shelf_;
+  std::optional<LeaseLock> lock_;
+  Value head_;  // the Secret as last read or written; null if there was none
+  bool has_moved_head_ = false;
+  std::map<std::string, std::vector<Value>> chunks_;  // by segment, as last listed
+};
+
+}  // namespace
+
+std::shared_ptr<Store> cluster_store(kube::Client client, std::string space, const StackName& stack) {
+  return std::make_shared<ClusterStore>(Shelf(std::move(client), std::move(space), stack));
+}
+
+std::optional<std::string> cluster_lock_holder(const kube::Client& client, const std::string& space,
+                                               const StackName& stack) {
+  return LeaseLock::holder_of(Shelf(client, space, stack));
+}
+
+}  // namespace graft::ledger

@@ -1,0 +1,131 @@
+#include "ledger/lease_lock.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <filesystem>
+
+#include "clients/kube/rest.h"
+#include "clients/kube/timestamp.h"
+#include "core/encoding.h"
+#include "core/files.h"
+
+namespace graft::ledger {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::chrono::seconds lease_term = 12s;
+constexpr Duration renewal_interval = 3s;
+constexpr Duration widest_clock_skew = 10min;
+constexpr const char* machine_key = "graft.dev/machine";
+constexpr const char* process_key = "graft.dev/process";
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+// The same for two processes only if they number processes alike. Empty if that cannot be told.
+const std::string& this_machine() {
+  static const std::string digest = [] {
+    std::error_code error;
+    const std::string pids = std::filesystem::read_symlink("/proc/self/ns/pid", error);
+    std::string boot;
+    Diagnostics().attempt({}, [&] { boot = read_file("/proc/sys/kernel/random/boot_id"); });
+    return error || boot.empty() ? "" : sha256_hex(host_name() + boot + pids).substr(0, 20);
+  }();
+  return digest;
+}
+
+const std::string& holder_in(const Value& lease) { return lease["spec"]["holderIdentity"].str(); }
+
+bool has_died_here(const Value& lease) {
+  const Value& annotations = lease["metadata"]["annotations"];
+  const int pid = std::atoi(annotations[process_key].str().c_str());
+  return !this_machine().empty() && annotations[machine_key].str() == this_machine() && pid > 0 &&
+         ::kill(pid, 0) != 0 && errno == ESRCH;
+}
+
+bool is_given_up(const Value& lease, Duration allowance) {
+  const kube::Timestamp renewed = kube::parse_timestamp(lease["spec"]["renewTime"].str()).value_or(kube::Timestamp());
+  return holder_in(lease).empty() || has_died_here(lease) ||
+         std::chrono::system_clock::now() > renewed + lease_term + allowance;
+}
+
+}  // namespace
+
+LeaseLock::LeaseLock(const Shelf& shelf, Clock::time_point deadline,
+                     const std::function<void(const std::string&)>& waiting)
+    : shelf_(shelf),
+      identity_(fmt::format("graft on {} (process {}, run {})", host_name(), ::getpid(), random_hex(8))) {
+  Value last_seen;
+  Clock::time_point seen_since;
+  // The first request is not repeated, so that a cluster which is not there is reported at once.
+  for (Value found = shelf_.get(shelf_.leases(), shelf_.name()).value_or(Value());;) {
+    if (found != last_seen) seen_since = Clock::now();
+    last_seen = found;
+    const bool is_ours = holder_in(found) == identity_;  // the reply to a claim was lost
+    if (is_ours || is_given_up(found, widest_clock_skew) || Clock::now() - seen_since > lease_term) {
+      took_over_ = took_over_ || !found.is_null();
+      bool claimed = false;
+      persist([&] { claimed = claim(found); });
+      if (claimed) break;
+    } else if (Clock::now() >= deadline) {
+      fail(ErrorKind::terminal,
+           fmt::format("timed out waiting for the ledger in {}: {} holds it", shelf_.location(), holder_in(found)));
+    } else {
+      waiting(holder_in(found));
+      std::this_thread::sleep_for(400ms);
+    }
+    persist([&] { found = shelf_.get(shelf_.leases(), shelf_.name()).value_or(Value()); });
+  }
+  renewer_ = std::jthread([this](const std::stop_token& stop) { keep_renewing(stop); });
+}
+
+LeaseLock::~LeaseLock() {
+  renewer_.request_stop();
+  renewer_.join();
+  // If this fails, the Lease runs out by itself.
+  if (!is_lost_) Diagnostics().attempt({}, [&] { shelf_.remove(shelf_.leases(), lease_); });
+}
+
+bool LeaseLock::claim(const Value& found) {
+  Value metadata = shelf_.metadata(shelf_.name());
+  metadata.edit("annotations").set(machine_key, this_machine());
+  metadata.edit("annotations").set(process_key, std::to_string(::getpid()));
+  if (!found.is_null()) {
+    for (const char* key : {"resourceVersion", "uid"}) metadata.set(key, found["metadata"][key]);
+  }
+  const Value spec = Value::map({{"holderIdentity", identity_},
+                                 {"leaseDurationSeconds", lease_term.count()},
+                                 {"renewTime", kube::micro_timestamp(std::chrono::system_clock::now())}});
+  const std::optional<Value> written = shelf_.put(
+      shelf_.leases(),
+      Value::map(
+          {{"apiVersion", "coordination.k8s.io/v1"}, {"kind", "Lease"}, {"metadata", metadata}, {"spec", spec}}));
+  if (written) lease_ = *written;
+  return written.has_value();
+}
+
+void LeaseLock::keep_renewing(const std::stop_token& stop) {
+  while (!is_lost_ && kube::rest(renewal_interval, stop)) {
+    // A renewal that fails is tried again. Should another writer take over meanwhile, it fences this one.
+    Diagnostics().attempt({}, [&] {
+      if (claim(lease_)) return;
+      const Value found = shelf_.get(shelf_.leases(), shelf_.name()).value_or(Value());
+      is_lost_ = holder_in(found) != identity_;
+      if (!is_lost_ && !claim(found)) lease_ = found;
+    });
+  }
+}
+
+std::optional<std::string> LeaseLock::holder_of(const Shelf& shelf) {
+  const std::optional<Value> lease = shelf.get(shelf.leases(), shelf.name());
+  return lease && !is_given_up(*lease, 3s) ? std::optional(holder_in(*lease)) : std::nullopt;
+}
+
+}  // namespace graft::ledger
