@@ -27,8 +27,8 @@ class GraphAnalyst {
 
   Analysis run() {
     const std::size_t count = graph_.resources.size();
-    if (count > most_resources) {
-      diagnostics_.attempt({}, [&] { fail_too_many_resources(graph_.resources[most_resources].position); });
+    if (const std::size_t most = most_resources_in(surroundings_.stack); count > most) {
+      diagnostics_.attempt({}, [&] { fail_too_many_resources(graph_.resources[most].position, surroundings_.stack); });
       return {};
     }
     analysis_.edges.resize(count);

@@ -48,7 +48,7 @@ std::vector<std::string> keys_of(const Value::Items& items) {
 bool add_items(const Resource& resource, std::size_t depth, const Item& outer, const cel::Scope& scope,
                std::vector<Item>& items) {
   if (depth == resource.for_each.size()) {
-    if (items.size() == most_resources) fail_too_many_resources(resource.position);
+    if (items.size() == most_resources_in({})) fail_too_many_resources(resource.position);
     items.push_back(outer);
     return true;
   }
@@ -70,7 +70,12 @@ bool add_items(const Resource& resource, std::size_t depth, const Item& outer, c
 
 }  // namespace
 
-void fail_too_many_resources(Position position) {
+std::size_t most_resources_in(const StackName& stack) { return stack.space.empty() ? 200'000 : 20'000; }
+
+void fail_too_many_resources(Position position, const StackName& stack) {
+  if (!stack.space.empty()) {
+    fail_at(position, "a stack has at most 20,000 resources with the cluster ledger", "split it, or use a file ledger");
+  }
   fail_at(position, "a stack has at most 200,000 resources", "split it into several stacks");
 }
 

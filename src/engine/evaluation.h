@@ -9,8 +9,9 @@
 
 namespace graft::engine {
 
-inline constexpr std::size_t most_resources = 200'000;
-[[noreturn]] void fail_too_many_resources(Position position);
+// A stack that has a namespace keeps its ledger in a cluster, which holds less.
+std::size_t most_resources_in(const StackName& stack);
+[[noreturn]] void fail_too_many_resources(Position position, const StackName& stack = {});
 
 // A scope in which the members of the map `bindings` hide the outer names. Both must outlive it.
 cel::Scope with_bindings(const Value& bindings, const cel::Scope& outer);

@@ -163,8 +163,8 @@ void Walk::evaluate(Node& node) {
 void Walk::begin_rounds(Node& node, const cel::Scope& scope) {
   std::optional<std::vector<Item>> items = evaluate_items(*node.resource, scope);
   if (!items) return defer(node, "its forEach list is known only after apply");
-  if (nodes_.size() + items->size() > most_resources + stack_.graph.resources.size()) {
-    fail_too_many_resources(node.resource->position);
+  if (nodes_.size() + items->size() > most_resources_in(run_.stack) + stack_.graph.resources.size()) {
+    fail_too_many_resources(node.resource->position, run_.stack);
   }
   for (Item& item : *items) {
     Node& round = add_node(node.id + item.suffix, *node.resource, *node.frame, &node);
@@ -190,8 +190,8 @@ void Walk::begin_expansion(Node& node, const Subject& subject) {
   const Analysis analysis =
       analyse(expansion->graph, {run_.stack, run_.drivers, node.id + "/", subject.target, depth}, diagnostics);
   diagnostics.throw_if_any();
-  if (nodes_.size() + expansion->graph.resources.size() > 2 * most_resources) {
-    fail_too_many_resources(node.resource->position);
+  if (nodes_.size() + expansion->graph.resources.size() > 2 * most_resources_in(run_.stack)) {
+    fail_too_many_resources(node.resource->position, run_.stack);
   }
   node.expansion = std::make_unique<Expansion>(std::move(*expansion));
   node.children =
