@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 ninja = ninja -j$(JOBS) -C
 
-.PHONY: build test unit e2e demo sandbox lint sanitize configure clean
+.PHONY: build test unit e2e demo sandbox lint sanitize fuzz configure clean
 
 build: configure
 	@$(ninja) build graft
@@ -47,5 +47,13 @@ sanitize:
 	$(call sanitized,build-address,address$(comma)undefined)
 	$(call sanitized,build-thread,thread)
 
+FUZZ_SECONDS ?= 40
+fuzz:
+	@scripts/install-debian build fuzz
+	cmake -S . -B build-fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_CXX_FLAGS="-O1 -g1" \
+	  -DGRAFT_TESTS=OFF -DGRAFT_SANITIZE=address,undefined,fuzzer-no-link
+	$(ninja) build-fuzz fuzzers
+	fuzz/run build-fuzz $(FUZZ_SECONDS)
+
 clean:
-	rm -rf build build-address build-thread dist
+	rm -rf build build-address build-thread build-fuzz dist

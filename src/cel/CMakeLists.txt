@@ -1,7 +1,10 @@
-find_package(absl REQUIRED)
+# Linked statically, which spares every run of graft the loading of nine libraries.
+pkg_check_modules(absl_time REQUIRED absl_time)
+list(FILTER absl_time_STATIC_LIBRARIES INCLUDE REGEX "^absl")
+list(TRANSFORM absl_time_STATIC_LIBRARIES REPLACE ".+" "-l:lib\\0.a" OUTPUT_VARIABLE time_archives)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
-graft_library(cel USES graft_core PRIVATE graft_input absl::time PkgConfig::re2 OpenSSL::Crypto TESTS_USE graft_input)
+graft_library(cel USES graft_core PRIVATE graft_input ${time_archives} PkgConfig::re2 OpenSSL::Crypto TESTS_USE graft_input)
 
 # Runs the cel-spec project's cases from a folder; see docs/expressions.md.
 pkg_check_modules(text_tokenizer REQUIRED IMPORTED_TARGET protobuf)

@@ -1,0 +1,22 @@
+# `make fuzz` builds these with clang and runs them. In other builds they are object libraries, for the lint to read.
+# A target names single sources where its whole library would bring in gRPC or the catalog.
+function(graft_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;SOURCES")
+  if(GRAFT_SANITIZE MATCHES "fuzzer-no-link")
+    list(TRANSFORM arg_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/src/)
+    add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp ${arg_SOURCES})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+  else()
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+  endif()
+  target_compile_definitions(fuzz_${name} PRIVATE MSGPACK_NO_BOOST)
+  target_link_libraries(fuzz_${name} PRIVATE graft_input ${arg_USES})
+endfunction()
+
+add_custom_target(fuzzers)
+graft_fuzzer(cel USES graft_cel)
+graft_fuzzer(documents)
+graft_fuzzer(ledger USES graft_ledger)
+graft_fuzzer(msgpack SOURCES clients/plugin/field.cpp clients/plugin/packing.cpp)
+graft_fuzzer(schema USES graft_cel SOURCES dialects/kro/conform.cpp dialects/kro/markers.cpp dialects/kro/simple_schema.cpp)
