@@ -21,6 +21,7 @@ struct Context {
   // Checks a kro definition's graph, which may have no instance to be checked through. Optional.
   std::function<void(const Stack&, Diagnostics&)> validate;
   std::vector<std::shared_ptr<const kro::Definition>> definitions;  // those known from outside the graph
+  std::vector<const kro::Definition*> enclosing;                    // those whose instances the graph is inside
 };
 
 // Whether the manifest asks to go to the cluster as a plain object, whatever its kind.

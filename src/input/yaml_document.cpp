@@ -14,6 +14,7 @@ namespace graft::input {
 namespace {
 
 constexpr std::string_view standard_tag_prefix = "tag:yaml.org,2002:";
+constexpr std::string_view no_break_space = "\u00a0";
 constexpr auto nowhere = std::string_view::npos;
 
 std::string_view view_of(const yaml_char_t* text) { return text == nullptr ? "" : reinterpret_cast<const char*>(text); }
@@ -28,6 +29,7 @@ std::string likely_cause(std::string_view line) {
   if (line.substr(0, line.find_first_not_of(" \t-")).find('\t') != nowhere) {
     return "this line is indented with a tab, and YAML allows only spaces";
   }
+  if (line.find(no_break_space) != nowhere) return "this line holds a no-break space, as pasted text often does";
   if (line.find("{{") != nowhere) {
     return "{{ }} looks like an unrendered Helm template; use: helm template CHART | graft plan -f -";
   }
@@ -123,6 +125,10 @@ class YamlDocumentReader {
     const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
     const std::string_view anchor = view_of(scalar.anchor);
     const bool plain = scalar.style == YAML_PLAIN_SCALAR_STYLE && scalar.tag == nullptr;
+    // YAML takes it for a letter, and would put the key in another map without a word.
+    if (plain && text.starts_with(no_break_space)) {
+      diagnostics_.error(position, "this is a no-break space, which does not indent", "replace it with a plain space");
+    }
     if (builder_.expects_key()) {
       if (!anchor.empty()) builder_.remember(anchor, text);
       builder_.key(std::string(text), position, text == "<<" && (plain || view_of(scalar.tag).ends_with(":merge")));

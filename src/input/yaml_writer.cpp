@@ -22,7 +22,7 @@ std::ptrdiff_t rank_of(const Member* member) {
 
 // Other readers also give meaning to dates, base 60 and infinities.
 bool would_be_misread(std::string_view text) {
-  if (!parse_plain_scalar(text).is_string()) return true;
+  if (!parse_plain_scalar(text).is_string() || text.starts_with("\u00a0")) return true;
   const bool time_like = text[0] >= '0' && text[0] <= '9' && text.find_first_of(":-") != std::string_view::npos &&
                          text.find_first_not_of("0123456789:-+._TtZ ") == std::string_view::npos;
   const std::string lowered = text.size() <= 5 ? lower(text) : "";

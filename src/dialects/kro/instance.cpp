@@ -6,6 +6,7 @@
 #include "cel/analysis.h"
 #include "core/json_writer.h"
 #include "core/keys.h"
+#include "core/text.h"
 #include "dialects/kro/conform.h"
 #include "dialects/kro/status_waits.h"
 #include "model/stack_reader.h"
@@ -49,6 +50,7 @@ class InstanceExpander : public Expander {
       : definition_(std::move(definition)), context_(std::move(context)) {}
 
   std::optional<Expansion> expand(const Input& input) const override {
+    refuse_recursion(input.resource.position);
     Diagnostics diagnostics;
     const Value instance = complete(input.body, diagnostics);
     diagnostics.throw_if_any();
@@ -60,6 +62,7 @@ class InstanceExpander : public Expander {
     }
     add_status_waits(expansion.graph);
     Context inner = context_;
+    inner.enclosing.push_back(definition_.get());
     if (const Value& space = instance["metadata"]["namespace"]; space.is_string())
       inner.default_namespace = space.str();
     translate(expansion.graph, inner, diagnostics);
@@ -74,6 +77,15 @@ class InstanceExpander : public Expander {
   }
 
  private:
+  void refuse_recursion(Position position) const {
+    std::vector<std::string> kinds;
+    for (const Definition* outer : context_.enclosing) {
+      if (outer == definition_.get() || !kinds.empty()) kinds.push_back(outer->kind);
+    }
+    if (kinds.empty()) return;
+    fail_at(position, fmt::format("these definitions hold one another: {} -> {}", join(kinds, " -> "), kinds.front()));
+  }
+
   // The instance as an API server would hold it.
   Value complete(const Value& body, Diagnostics& diagnostics) const {
     check_keys(body, "an instance of " + definition_->kind, {"apiVersion", "kind", "metadata", "spec"}, diagnostics);

@@ -102,6 +102,7 @@ TEST(Documents, FaultsNameTheirPlaceAndCauseAndNoValue) {
                        {std::string("a\0:\0", 4), "byte order mark"},
                        {"a: hunter2\nb: 1\na: hunter2", "f.yaml:3:1: duplicate key \"a\""},
                        {R"({"a": 1, "a": "hunter2"})", "f.yaml:1:10: duplicate key"},
+                       {"a:\n\u00a0\u00a0b: hunter2", "f.yaml:2:1: this is a no-break space"},
                        {"a: *hunter2", "alias"},
                        {"a: &a [*a]", "alias"},
                        {"a: !hunter2", "tag"},
