@@ -13,6 +13,7 @@ ConvergeJob::ConvergeJob(Run& run, Subject subject, Lineage lineage, Readiness r
 void ConvergeJob::prepare_subject() {
   connection_->backend().prepare(subject_);
   row_.label = subject_.label;
+  run_.records.declare(subject_.id, subject_.address);
 }
 
 bool ConvergeJob::take_turn() {

@@ -10,11 +10,10 @@ bool is_same_sort(const Record& record, const Subject& subject) {
 }
 
 // A new address means another object, unless graft created a cloud resource, which is then to be replaced.
-bool still_applies(const Record& record, const Subject& subject) {
-  if (!is_same_sort(record, subject)) return false;
-  if (subject.address.empty() || record.address.empty() || subject.address == record.address) return true;
-  return subject.kind == ResourceKind::module ||
-         (subject.kind == ResourceKind::provider && record.origin == Origin::created);
+bool still_applies(const Record& record, const std::string& address) {
+  if (address.empty() || record.address.empty() || address == record.address) return true;
+  return record.kind == ResourceKind::module ||
+         (record.kind == ResourceKind::provider && record.origin == Origin::created);
 }
 
 std::string physical_key(const Record& record) {
@@ -48,18 +47,24 @@ RecordBook::RecordBook(Ledger& ledger, bool writes_through)
   }
 }
 
-void RecordBook::declare(const std::string& id) {
+void RecordBook::declare(const std::string& id, const std::string& address) {
   const std::lock_guard lock(mutex_);
-  if (!initial_.empty()) declared_.insert(id);
+  if (!initial_.empty()) declared_[id] = address;
+}
+
+void RecordBook::withdraw(const std::string& id) {
+  const std::lock_guard lock(mutex_);
+  declared_.erase(id);
 }
 
 bool RecordBook::is_free(const Record& record) const { return !claimed_.contains(record.slot); }
 
 // A parent that is still declared may not have named its parts yet.
 bool RecordBook::has_left(const Record& record) const {
-  const auto is_declared = [&](const std::string& id) { return declared_.contains(id); };
-  return is_free(record) && !is_declared(record.id) &&
-         std::none_of(record.parents.begin(), record.parents.end(), is_declared);
+  const auto own = declared_.find(record.id);
+  if (!is_free(record) || (own != declared_.end() && still_applies(record, own->second))) return false;
+  return std::none_of(record.parents.begin(), record.parents.end(),
+                      [&](const std::string& id) { return declared_.contains(id); });
 }
 
 void RecordBook::take(const Shared& record, Subject& subject) {
@@ -83,7 +88,8 @@ void RecordBook::claim(Subject& subject, const Place& place) {
     const Record& record = *each->second;
     if (!is_free(record) || record.kind != subject.kind) continue;
     if (provider_of(record.type) == provider_of(subject.type)) check_place(record, place, subject.stack);
-    if (still_applies(record, subject) && (!best || record.address == subject.address)) best = each->second;
+    if (!is_same_sort(record, subject) || !still_applies(record, subject.address)) continue;
+    if (!best || record.address == subject.address) best = each->second;
   }
   for (auto [each, end] = by_address_.equal_range(subject.address); each != end && !best; ++each) {
     const Record& record = *each->second;

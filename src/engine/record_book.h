@@ -20,8 +20,10 @@ class RecordBook {
 
   RecordBook(Ledger& ledger, bool writes_through);
 
-  // Tells that a resource has this id, so that no other takes its record for a rename.
-  void declare(const std::string& id);
+  // Tells that a resource has this id, and later its address, so that no other takes its record for a rename.
+  void declare(const std::string& id, const std::string& address = {});
+  // It will claim no record: it is not included, or its parts have been declared in its place.
+  void withdraw(const std::string& id);
 
   // Sets the subject's slot and record, by its id or else its address. Throws if the record is of another place.
   void claim(Subject& subject, const Place& place);
@@ -63,7 +65,7 @@ class RecordBook {
   std::unordered_map<std::string, Shared> by_slot_;  // null once erased
   std::unordered_set<std::string> claimed_;
   std::unordered_set<std::string> changed_;
-  std::unordered_set<std::string> declared_;
+  std::unordered_map<std::string, std::string> declared_;  // addresses by id
   std::unordered_set<std::string> held_;
   std::unordered_map<std::string, std::vector<Occupant>> occupants_;
 };

@@ -172,8 +172,7 @@ void Walk::begin_rounds(Node& node, const cel::Scope& scope) {
     node.children.push_back(&round);
     schedule(round);
   }
-  node.open_children = node.children.size();
-  if (node.children.empty()) on_children_done(node);
+  await_children(node);
 }
 
 void Walk::begin_expansion(Node& node, const Subject& subject) {
@@ -196,6 +195,11 @@ void Walk::begin_expansion(Node& node, const Subject& subject) {
   node.expansion = std::make_unique<Expansion>(std::move(*expansion));
   node.children =
       add_graph(frames_.emplace_back(Frame{&node.expansion->graph, subject.target, depth}), analysis.edges, &node);
+  await_children(node);
+}
+
+void Walk::await_children(Node& node) {
+  run_.records.withdraw(node.id);
   node.open_children = node.children.size();
   if (node.children.empty()) on_children_done(node);
 }
@@ -292,6 +296,7 @@ void Walk::fail_node(Node& node, const Failure& failure) {
 }
 
 void Walk::end(Node& node, Outcome outcome) {
+  if (outcome == Outcome::excluded) run_.records.withdraw(node.id);
   if (node.polls > 0) run_.announce(Progress::Step::done, node.row.value_or(Row{.id = node.id}));
   if (std::exchange(node.outcome, outcome) == Outcome::pending) {
     for (Node* dependant : node.dependants) {

@@ -31,6 +31,7 @@ class Walk {
   void evaluate(Node& node);
   void begin_rounds(Node& node, const cel::Scope& scope);
   void begin_expansion(Node& node, const Subject& subject);
+  void await_children(Node& node);
   void begin_job(Node& node, Subject subject);
   void on_job_done(Node& node);
   void on_children_done(Node& node);
