@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 ninja = ninja -j$(JOBS) -C
 
-.PHONY: build test unit e2e demo sandbox lint sanitize fuzz configure clean
+.PHONY: build test unit e2e soak bench demo sandbox lint sanitize fuzz configure clean
 
 build: configure
 	@$(ninja) build graft
@@ -24,6 +24,13 @@ unit: configure
 e2e: build
 	@scripts/install-debian test
 	@scripts/e2e
+
+soak: build
+	@scripts/install-debian test
+	@cd tests/e2e && ../../scripts/in-sandbox --offline -m faults $(ARGS)
+
+bench: build
+	@scripts/in-sandbox --offline -m bench $(ARGS)
 
 demo: build
 	@scripts/in-sandbox --offline -m sandbox demo
