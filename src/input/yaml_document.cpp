@@ -36,6 +36,7 @@ std::string likely_cause(std::string_view line) {
   if (line.find("${") != nowhere) {
     return "put the value in quotes: unquoted, ${...} cannot stand inside { } or [ ], or hold \": \"";
   }
+  if (line.starts_with("```")) return "remove the Markdown fence around the document";
   if (line.starts_with("<<<<<<<") || line.starts_with("=======")) return "the file holds an unresolved merge conflict";
   return {};
 }
@@ -152,6 +153,11 @@ class YamlDocumentReader {
     if (parser_.context != nullptr) {
       message += fmt::format(" {} that begins on line {}", parser_.context, position_of(parser_.context_mark).line);
       if (hint.empty()) hint = likely_cause(line_of(text_, parser_.context_mark.line));
+    }
+    // After `key:` and a no-break space, the next line is read as more of the same text.
+    if (const std::size_t line = parser_.problem_mark.line; hint.empty() && line > 0) {
+      const std::string_view previous = line_of(text_, line - 1);
+      if (previous.find(no_break_space) != nowhere) hint = "the line before holds a no-break space";
     }
     fail_at(position_of(parser_.problem_mark), message, hint);
   }

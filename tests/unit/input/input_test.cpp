@@ -103,6 +103,8 @@ TEST(Documents, FaultsNameTheirPlaceAndCauseAndNoValue) {
                        {"a: hunter2\nb: 1\na: hunter2", "f.yaml:3:1: duplicate key \"a\""},
                        {R"({"a": 1, "a": "hunter2"})", "f.yaml:1:10: duplicate key"},
                        {"a:\n\u00a0\u00a0b: hunter2", "f.yaml:2:1: this is a no-break space"},
+                       {"a:\u00a0hunter2\nb: 1", "no-break space"},
+                       {"```yaml\na: hunter2\n```", "Markdown fence"},
                        {"a: *hunter2", "alias"},
                        {"a: &a [*a]", "alias"},
                        {"a: !hunter2", "tag"},
