@@ -1,10 +1,12 @@
 """kro definitions and their instances, planned and applied with no controller."""
 
+import subprocess
+import sys
 import threading
 
 import pytest
 import yaml
-from harness import config_map, deployment, kube, manifest, seed, uid
+from harness import ROOT, config_map, deployment, kube, manifest, seed, uid
 
 API = "example.com/v1"
 
@@ -20,7 +22,11 @@ def shop():
     name = "${schema.metadata.name}"
     return definition(
         "Shop",
-        {"version": "string | default=1.0", "zones": '[]string | default=["a"]', "debug": {"on": "boolean | default=false"}},
+        {
+            "version": "string | default=1.0",
+            "zones": '[]string | default=["a"]',
+            "debug": {"on": "boolean | default=false"},
+        },
         kube("settings", config_map(name, None, version="${schema.spec.version}")),
         {**kube("zones", config_map(name + "-${zone}", None)), "forEach": [{"zone": "${schema.spec.zones}"}]},
         {**kube("debug", config_map(name + "-debug", None)), "includeWhen": ["${schema.spec.debug.on}"]},
@@ -89,7 +95,10 @@ def test_an_external_reference_is_read_and_never_written(graft, cluster, ns):
 def test_a_resource_waits_for_a_status_field_that_it_reads(graft, cluster, ns):
     service = manifest("Service", "web", spec={"type": "LoadBalancer", "ports": [{"port": 80}]})
     address = config_map("address", None, host="${web.status.loadBalancer.ingress[0].hostname}")
-    source = [definition("Site", {}, kube("web", service), kube("address", address)), manifest("Site", "s", ns, api=API)]
+    source = [
+        definition("Site", {}, kube("web", service), kube("address", address)),
+        manifest("Site", "s", ns, api=API),
+    ]
     graft.apply(source, "--timeout", "2s", code=1)
     assert uid(cluster, "service", "web", ns) and not uid(cluster, "cm", "address", ns)
 
@@ -132,3 +141,7 @@ def test_a_definition_that_holds_itself_is_refused_quickly(graft):
     twice = [kube(id, manifest("Loop", id, api=API)) for id in "ab"]
     source = graft.input([definition("Loop", {}, *twice), manifest("Loop", "l", api=API)])
     assert "Loop -> Loop" in graft.run("validate", *source, code=1, timeout=20).err
+
+
+def test_the_manuals_tables_match_the_catalog():
+    subprocess.run([sys.executable, ROOT / "scripts" / "compatibility.py", "--check"], check=True)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "catalog/catalog.h"
 #include "cel/analysis.h"
 #include "core/keys.h"
 #include "core/text.h"
@@ -13,6 +14,13 @@
 
 namespace graft::dialects::kro {
 namespace {
+
+std::vector<std::string> keys_of_part(std::string_view part) {
+  static const Value parts = catalog::load("kro.yaml");
+  std::vector<std::string> keys;
+  for (const Member& member : parts[part].members()) keys.push_back(member.key);
+  return keys;
+}
 
 std::string schema_name(const Value& schema, std::string_view key, std::string_view punctuation,
                         Diagnostics& diagnostics) {
@@ -82,9 +90,7 @@ void turn_into_watcher(Value& item, Diagnostics& diagnostics) {
 
 Resource read_graph_resource(Value item, bool namespaced, const std::string& folder, Diagnostics& diagnostics) {
   const std::size_t faults_before = diagnostics.errors().size();
-  check_keys(item, "a definition's resource",
-             {"id", "template", "externalRef", "includeWhen", "readyWhen", "forEach", "lifecycle", "dependsOn"},
-             diagnostics);
+  check_keys(item, "a definition's resource", keys_of_part("resource"), diagnostics);
   if (diagnostics.errors().size() != faults_before) return {};
   if (item.contains("externalRef")) turn_into_watcher(item, diagnostics);
   const Value& manifest = item["template"];
@@ -139,10 +145,7 @@ void check_schema_selections(const Definition& definition, Diagnostics& diagnost
 }
 
 void read_schema(const Value& schema, Definition& definition, Diagnostics& diagnostics) {
-  check_keys(schema, "a definition's schema",
-             {"apiVersion", "kind", "group", "scope", "spec", "types", "status", "validation", "metadata", "shortNames",
-              "categories", "additionalPrinterColumns"},
-             diagnostics);
+  check_keys(schema, "a definition's schema", keys_of_part("schema"), diagnostics);
   check_keys(schema["metadata"], "a schema's metadata", {"labels", "annotations"}, diagnostics);
   read_names(schema, definition, diagnostics);
   definition.declared = schema;
