@@ -94,6 +94,9 @@ void TreeBuilder::attach(Value value, std::size_t levels, Position position) {
 void TreeBuilder::merge_into(Collection& map, const Value& merged, Position position) {
   for (const Value& source : merged.is_list() ? merged.items() : Value::Items{merged}) {
     if (source.is_map()) {
+      // An alias shares its tree, but a merge copies each member, so one counts as a short line at the least.
+      constexpr std::size_t bytes_of_line = 16;
+      grow(source.size() * bytes_of_line, 0, position);
       map.items.push_back(source);
     } else {
       diagnostics_.error(position, fmt::format("<< merges maps, but this is {}", source.kind_name()));
@@ -113,9 +116,8 @@ Value TreeBuilder::finish_map(Collection& map) {
   // Of equal keys Value::map keeps the last, so the map's own members follow the merged ones.
   Value::Members members;
   members.reserve(order.size());
-  for (auto source = map.items.rbegin(); source != map.items.rend(); ++source) {
-    members.insert(members.end(), source->members().begin(), source->members().end());
-  }
+  std::reverse(map.items.begin(), map.items.end());
+  for (const Value& source : map.items) members.insert(members.end(), source.members().begin(), source.members().end());
   const std::size_t merged_count = members.size();
   for (Member* member : order) {
     if (members.size() > merged_count && members.back().key == member->key) {

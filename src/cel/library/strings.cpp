@@ -136,9 +136,10 @@ Datum trim_text(Call call) {
 }
 
 Datum reverse_text(Call call) {
-  const std::vector<std::string_view> characters = cut(call[0].text(), "", -1, call.budget);
+  std::vector<std::string_view> characters = cut(call[0].text(), "", -1, call.budget);
+  std::reverse(characters.begin(), characters.end());
   std::string text;
-  for (auto character = characters.rbegin(); character != characters.rend(); ++character) text += *character;
+  for (const std::string_view character : characters) text += character;
   return Datum(std::move(text));
 }
 

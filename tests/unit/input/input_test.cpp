@@ -132,6 +132,11 @@ TEST(Documents, LimitsAreNamed) {
   std::string doubling = "a0: &a0 []\n";
   for (int n = 1; n < 40; ++n) doubling += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\n", n, n - 1);
   EXPECT_THAT(faults_of(doubling), HasSubstr("16 MiB"));
+  std::string merges = "a: &a {";
+  for (int n = 0; n < 1000; ++n) merges += fmt::format("{}: , ", n);
+  merges += "}\nb: {<<: [";
+  for (int n = 0; n < 1000; ++n) merges += "*a, ";
+  EXPECT_THAT(faults_of(merges + "]}"), HasSubstr("16 MiB"));
 }
 
 TEST(Writer, PutsNamesFirstAndQuotesWhatWouldBeMisread) {
