@@ -97,6 +97,13 @@ std::vector<Command> ledger_commands() {
 
 std::vector<Command> tool_commands() {
   return {
+      {"providers",
+       "List the Terraform providers that graft finds, or install some",
+       run_providers,
+       {output_flag({"text", "json"})},
+       {"graft providers list", "graft providers install aws@6.46 google-beta"},
+       "list | install NAME[@VERSION]...",
+       {"list", "install"}},
       {"completion",
        "Print a shell's completion script",
        run_completion,

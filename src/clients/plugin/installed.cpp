@@ -13,25 +13,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string variable(const process::Environment& environment, const std::string& name) {
-  const auto found = environment.find(name);
-  return found == environment.end() ? "" : found->second;
-}
-
 fs::path data_home(const process::Environment& environment) {
-  const std::string named = variable(environment, "XDG_DATA_HOME");
-  return named.empty() ? fs::path(variable(environment, "HOME")) / ".local/share" : fs::path(named);
+  const std::string named = variable_in(environment, "XDG_DATA_HOME");
+  return named.empty() ? fs::path(variable_in(environment, "HOME")) / ".local/share" : fs::path(named);
 }
 
 std::vector<fs::path> search_folders(const process::Environment& environment) {
   std::vector<fs::path> folders;
-  for (const std::string& folder : split(variable(environment, "GRAFT_PROVIDER_PATH"), ':'))
+  for (const std::string& folder : split(variable_in(environment, "GRAFT_PROVIDER_PATH"), ':'))
     folders.emplace_back(folder);
-  const fs::path home = variable(environment, "HOME");
+  const fs::path home = variable_in(environment, "HOME");
   folders.insert(folders.end(), {install_folder(environment), "terraform.d/plugins", ".terraform/providers",
-                                 home / ".terraform.d/plugins", variable(environment, "TF_PLUGIN_CACHE_DIR"),
+                                 home / ".terraform.d/plugins", variable_in(environment, "TF_PLUGIN_CACHE_DIR"),
                                  home / ".terraform.d/plugin-cache"});
-  const std::string shared = variable(environment, "XDG_DATA_DIRS");
+  const std::string shared = variable_in(environment, "XDG_DATA_DIRS");
   std::vector<std::string> data = split(shared.empty() ? "/usr/local/share:/usr/share" : shared, ':');
   data.insert(data.begin(), data_home(environment));
   for (const std::string& folder : data) {
@@ -61,7 +56,14 @@ void add_versions(const fs::path& package, const std::string& source, std::vecto
   }
 }
 
-std::vector<Installed> newest_first_in(const fs::path& folder) {
+}  // namespace
+
+std::string variable_in(const process::Environment& environment, const std::string& name) {
+  const auto found = environment.find(name);
+  return found == environment.end() ? "" : found->second;
+}
+
+std::vector<Installed> providers_in(const fs::path& folder) {
   std::vector<Installed> found;
   for (const fs::path& host : children_of(folder)) {
     for (const fs::path& owner : children_of(host)) {
@@ -76,8 +78,6 @@ std::vector<Installed> newest_first_in(const fs::path& folder) {
   return found;
 }
 
-}  // namespace
-
 std::string platform() {
 #if defined(__aarch64__)
   return "linux_arm64";
@@ -91,7 +91,7 @@ fs::path install_folder(const process::Environment& environment) { return data_h
 std::vector<Installed> installed_providers(const process::Environment& environment) {
   std::vector<Installed> all;
   for (const fs::path& folder : search_folders(environment)) {
-    for (Installed& provider : newest_first_in(folder)) all.push_back(std::move(provider));
+    for (Installed& provider : providers_in(folder)) all.push_back(std::move(provider));
   }
   std::stable_sort(all.begin(), all.end(),
                    [](const Installed& left, const Installed& right) { return left.name < right.name; });

@@ -17,6 +17,9 @@ struct Installed {
 };
 
 std::string platform();  // "linux_amd64"
+std::string variable_in(const process::Environment& environment, const std::string& name);  // empty if it is not set
+
+std::vector<Installed> providers_in(const std::filesystem::path& folder);  // the newest first
 
 // Where `graft providers install` puts providers.
 std::filesystem::path install_folder(const process::Environment& environment);
