@@ -68,8 +68,11 @@ LeaseLock::LeaseLock(const Shelf& shelf, Clock::time_point deadline,
   for (Value found = shelf_.get(shelf_.leases(), shelf_.name()).value_or(Value());;) {
     if (found != last_seen) seen_since = Clock::now();
     last_seen = found;
-    const bool is_ours = holder_in(found) == identity_;  // the reply to a claim was lost
-    if (is_ours || is_given_up(found, widest_clock_skew) || Clock::now() - seen_since > lease_term) {
+    if (holder_in(found) == identity_) {  // the reply to a claim was lost
+      lease_ = found;
+      break;
+    }
+    if (is_given_up(found, widest_clock_skew) || Clock::now() - seen_since > lease_term) {
       took_over_ = took_over_ || !found.is_null();
       bool claimed = false;
       persist([&] { claimed = claim(found); });
@@ -118,7 +121,7 @@ void LeaseLock::keep_renewing(const std::stop_token& stop) {
       if (claim(lease_)) return;
       const Value found = shelf_.get(shelf_.leases(), shelf_.name()).value_or(Value());
       is_lost_ = holder_in(found) != identity_;
-      if (!is_lost_ && !claim(found)) lease_ = found;
+      lease_ = found;
     });
   }
 }

@@ -8,7 +8,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from harness import config_map, deployment, kube, manifest, seed
+from harness import config_map, deployment, job, kube, manifest, seed
 
 from sandbox import eventually
 
@@ -44,25 +44,53 @@ def workloads(ns):
         "image": "a:1",
         "args": [],
         "stdin": False,
-        "env": [{"name": "EMPTY", "value": ""}, {"name": "A<B", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}],
+        "env": [
+            {"name": "EMPTY", "value": ""},
+            {"name": "A<B", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}},
+        ],
         "ports": [{"containerPort": 53}, {"containerPort": 53, "protocol": "UDP"}],
         "resources": {"limits": {"cpu": 0.5, "memory": "1024Mi"}},
         "readinessProbe": {"httpGet": {"port": 53}, "initialDelaySeconds": 0},
     }
-    pod = {"containers": [container], "volumes": [{"name": "tmp", "emptyDir": {}}], "hostNetwork": False, "nodeSelector": {}}
-    claim = {"metadata": {"name": "data"}, "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1024Mi"}}}}
+    pod = {
+        "containers": [container],
+        "volumes": [{"name": "tmp", "emptyDir": {}}],
+        "hostNetwork": False,
+        "nodeSelector": {},
+    }
+    claim = {
+        "metadata": {"name": "data"},
+        "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1024Mi"}}},
+    }
     template = {"metadata": {"labels": {"app": "db"}, "creationTimestamp": None}, "spec": pod}
     database = {"selector": {"matchLabels": {"app": "db"}}, "template": template, "volumeClaimTemplates": [claim]}
     rbac = "rbac.authorization.k8s.io"
     return [
         manifest("StatefulSet", "db", ns, api="apps/v1", spec=database),
         manifest("Service", "db", ns, spec={"selector": {"app": "db"}, "ports": [{"port": 53}]}),
-        manifest("NetworkPolicy", "db", ns, api="networking.k8s.io/v1", spec={"podSelector": {}, "ingress": [{"ports": [{"port": 53}]}]}),
-        manifest("RoleBinding", "db:read", ns, api=f"{rbac}/v1", roleRef={"kind": "Role", "name": "db", "apiGroup": rbac}, subjects=[{"kind": "User", "name": "a"}]),
-        manifest("Role", "db", ns, api=f"{rbac}/v1", rules=[{"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}]),
+        manifest(
+            "NetworkPolicy",
+            "db",
+            ns,
+            api="networking.k8s.io/v1",
+            spec={"podSelector": {}, "ingress": [{"ports": [{"port": 53}]}]},
+        ),
+        manifest(
+            "RoleBinding",
+            "db:read",
+            ns,
+            api=f"{rbac}/v1",
+            roleRef={"kind": "Role", "name": "db", "apiGroup": rbac},
+            subjects=[{"kind": "User", "name": "a"}],
+        ),
+        manifest(
+            "Role", "db", ns, api=f"{rbac}/v1", rules=[{"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}]
+        ),
         manifest("ResourceQuota", "db", ns, spec={"hard": {"services": 10, "requests.storage": "0.5Ti"}}),
         manifest("Secret", "db", ns, type="Opaque", stringData={"empty": ""}, data={"wrapped": "YWJj\nZGVm\n"}),
-        manifest("ConfigMap", "db", ns, data={"odd": "a \u2028 b\x7f\x85\ufeff\uffff \U0001f600"}, binaryData={"b": "AAE="}),
+        manifest(
+            "ConfigMap", "db", ns, data={"odd": "a \u2028 b\x7f\x85\ufeff\uffff \U0001f600"}, binaryData={"b": "AAE="}
+        ),
     ]
 
 
@@ -107,7 +135,10 @@ def test_a_part_dropped_from_a_value_that_is_written_whole(graft, cluster, ns):
 def test_a_then_b_ends_as_b_alone(graft, cluster, ns):
     plain = deployment("web", ns)
     rich = deployment("web", ns, replicas=3, minReadySeconds=5)
-    pod_spec(rich)["containers"][0] |= {"env": [{"name": "A", "value": "1"}], "livenessProbe": {"tcpSocket": {"port": 80}}}
+    pod_spec(rich)["containers"][0] |= {
+        "env": [{"name": "A", "value": "1"}],
+        "livenessProbe": {"tcpSocket": {"port": 80}},
+    }
     pod_spec(rich)["containers"].append({"name": "side", "image": "b:1"})
     graft.apply([plain])
     alone = cluster.get("deploy", "web", ns)["spec"]
@@ -121,6 +152,25 @@ def test_a_then_b_ends_as_b_alone(graft, cluster, ns):
     }
     assert cluster.get("deploy", "web", ns)["spec"] == alone
     assert_settled(graft, cluster, [plain])
+
+
+def test_leaving_the_rolling_strategy_takes_its_defaults_along(graft, cluster, ns):
+    graft.apply([deployment("web", ns)])
+    source = [deployment("web", ns, "a:2", strategy={"type": "Recreate"})]
+    assert "spec.strategy.rollingUpdate" in changes(graft.apply(source))
+    live = cluster.get("deploy", "web", ns)
+    assert (live["spec"]["strategy"], len(managers(live))) == ({"type": "Recreate"}, 1)
+    assert_settled(graft, cluster, source)
+
+
+def test_a_replacement_is_planned_for_a_value_known_only_after_apply(graft, cluster, ns):
+    graft.apply([kube("job", job("j", ns), replace="whenNeeded")])
+    source = [
+        kube("new", config_map("new", ns)),
+        kube("job", job("j", ns, "a:${new.metadata.uid}"), replace="whenNeeded"),
+    ]
+    assert graft.apply(source).actions == {"new": "create", "job": "replace"}
+    assert_settled(graft, cluster, source)
 
 
 def test_the_order_of_list_items_counts(graft, cluster, ns):
@@ -142,7 +192,9 @@ def test_a_dropped_field_keeps_its_value_unless_graft_added_it(graft, cluster, n
         return [manifest("Deployment", "web", ns, api="apps/v1", spec={"template": template, **spec})]
 
     env = [{"name": name, "value": "ours"} for name in "ACD"]
-    graft.apply(source({"replicas": 5, "minReadySeconds": 9}, env=env, resources={"requests": {"cpu": "2", "memory": "1Gi"}}))
+    graft.apply(
+        source({"replicas": 5, "minReadySeconds": 9}, env=env, resources={"requests": {"cpu": "2", "memory": "1Gi"}})
+    )
     graft.apply(source({}, env=env[1:2]))
     live = cluster.get("deploy", "web", ns)
     (main,) = pod_spec(live)["containers"]
@@ -240,7 +292,9 @@ def test_objects_of_helm_and_of_client_side_apply(graft, cluster, ns, tool):
     else:
         cluster.kubectl("apply", "-f", "-", stdin=json.dumps(theirs))
     before = cluster.get("secret", "s", ns)
-    stack = graft.stack(kube("s", manifest("Secret", "s", ns, stringData={"a": "ours"})), outputs={"m": "${s.metadata}"})
+    stack = graft.stack(
+        kube("s", manifest("Secret", "s", ns, stringData={"a": "ours"})), outputs={"m": "${s.metadata}"}
+    )
     shown = graft.run("apply", *graft.input(stack), "--yes").text
     assert f"taken from {tool}" in shown
     assert "may undo this" in shown
@@ -274,15 +328,24 @@ def test_an_invalid_declaration_replaces_nothing(graft, cluster, ns):
 @pytest.fixture
 def webhook(cluster, ns):
     """Forces the replicas and the label `tier` of the namespace's Deployments."""
-    patch = [{"op": "add", "path": "/spec/replicas", "value": 2}, {"op": "add", "path": "/metadata/labels", "value": {"tier": "forced"}}]
+    patch = [
+        {"op": "add", "path": "/spec/replicas", "value": 2},
+        {"op": "add", "path": "/metadata/labels", "value": {"tier": "forced"}},
+    ]
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            answer = {"allowed": True, "patchType": "JSONPatch", "patch": base64.b64encode(json.dumps(patch).encode()).decode()}
+            answer = {
+                "allowed": True,
+                "patchType": "JSONPatch",
+                "patch": base64.b64encode(json.dumps(patch).encode()).decode(),
+            }
             review["response"] = {"uid": review.pop("request")["uid"], **answer}
             body = json.dumps(review).encode()
-            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+            self.wfile.write(
+                b"HTTP/1.0 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+            )
 
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(cluster.ca, cluster.ca.with_suffix(".key"))
@@ -293,13 +356,23 @@ def webhook(cluster, ns):
             "name": "force.example.com",
             "admissionReviewVersions": ["v1"],
             "sideEffects": "None",
-            "clientConfig": {"url": f"https://127.0.0.1:{server.server_port}", "caBundle": base64.b64encode(cluster.ca.read_bytes()).decode()},
+            "clientConfig": {
+                "url": f"https://127.0.0.1:{server.server_port}",
+                "caBundle": base64.b64encode(cluster.ca.read_bytes()).decode(),
+            },
             "namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": ns}},
-            "rules": [{"apiGroups": ["apps"], "apiVersions": ["v1"], "operations": ["*"], "resources": ["deployments"]}],
+            "rules": [
+                {"apiGroups": ["apps"], "apiVersions": ["v1"], "operations": ["*"], "resources": ["deployments"]}
+            ],
         }
-        seed(cluster, manifest("MutatingWebhookConfiguration", ns, api="admissionregistration.k8s.io/v1", webhooks=[hook]))
+        seed(
+            cluster,
+            manifest("MutatingWebhookConfiguration", ns, api="admissionregistration.k8s.io/v1", webhooks=[hook]),
+        )
         trial = f"/apis/apps/v1/namespaces/{ns}/deployments?dryRun=All"
-        eventually(lambda: cluster.request("POST", trial, deployment("trial", ns))["spec"]["replicas"] == 2, "the webhook")
+        eventually(
+            lambda: cluster.request("POST", trial, deployment("trial", ns))["spec"]["replicas"] == 2, "the webhook"
+        )
         yield
         cluster.kubectl("delete", "mutatingwebhookconfiguration", ns)
         server.shutdown()
@@ -322,7 +395,7 @@ def test_a_difference_that_survives_a_write_is_reported_and_not_rewritten(graft,
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda doc: doc["spec"].update(replica=1), 'unknown field spec.replica'),
+        (lambda doc: doc["spec"].update(replica=1), "unknown field spec.replica"),
         (lambda doc: doc["spec"].update(replicas="1"), "spec.replicas takes an integer"),
         (lambda doc: pod_spec(doc)["containers"][0].update(resources={"limits": {"memory": "1GB"}}), "not a quantity"),
         (lambda doc: pod_spec(doc)["containers"].append(copy.deepcopy(pod_spec(doc)["containers"][0])), "item twice"),

@@ -3,6 +3,7 @@
 #include "backends/kubernetes/draft.h"
 #include "backends/kubernetes/manifest.h"
 #include "backends/kubernetes/refusals.h"
+#include "backends/kubernetes/strategy.h"
 #include "backends/kubernetes/task.h"
 #include "core/json_writer.h"
 #include "core/path.h"
@@ -71,12 +72,18 @@ class UpdatePreview {
         memo_(Memo::read(memo_of(task.subject, task.change.observed))),
         contrast_(std::move(contrast)),
         edits_(edits_to_make(task.change.edits, claims_)),
-        draft_(draft_update(task.subject, contrast_, live_, claims_, memo_, edits_)) {}
+        draft_(draft_update(task.subject, contrast_, live_, claims_, memo_, edits_)),
+        switch_(StrategySwitch::among(contrast_.open, task.address, task.subject.body, live_, claims_)) {}
 
   Preview make(bool has_dropped_claims) {
     if (!contrast_.open.empty() || !draft_.removals.empty()) ask_server();
     for (const Difference& difference : contrast_.open) add_difference(difference);
     preview_.changes.insert(preview_.changes.end(), draft_.removals.begin(), draft_.removals.end());
+    if (switch_) {
+      const Field settings = switch_->settings();
+      preview_.changes.push_back(
+          {path_of(settings, live_), *find_field(live_, settings), {}, "the new strategy has none"});
+    }
     for (const EntryEdit& edit : edits_) add_edit(edit);
     note_settled(task_, contrast_.settled, memo_, preview_);
     note_shared_entries(task_.change.edits, claims_, preview_);
@@ -96,11 +103,16 @@ class UpdatePreview {
  private:
   // Only a dry run shows what defaults and admission make of a value, and which fields cannot change.
   void ask_server() {
-    if (draft_.applied.contains_unknown()) return;
+    if (draft_.applied.contains_unknown()) {
+      preview_.immutable = usually_immutable(task_.address, contrast_.open);
+      return;
+    }
     Value body = draft_.applied;
     body.edit("metadata").set("uid", live_["metadata"]["uid"]);
+    if (switch_) switch_->undo_in(body);
     try {
       Value result = task_.client.call(task_.apply(*detail_of(task_.change.observed).resource, body, true));
+      if (switch_) switch_->make_in(result);
       settle_by(result);
       result.edit("metadata").erase("managedFields");
       mark_secrets(result, task_.address);
@@ -199,6 +211,7 @@ class UpdatePreview {
   Contrast contrast_;
   std::vector<EntryEdit> edits_;
   Draft draft_;
+  std::optional<StrategySwitch> switch_;
   Preview preview_;
 };
 

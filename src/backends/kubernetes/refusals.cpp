@@ -55,6 +55,24 @@ std::vector<std::string> immutable_paths(const kube::ApiFailure& failure, const 
   return paths;
 }
 
+std::vector<std::string> usually_immutable(const Address& address, const std::vector<Difference>& changed) {
+  const auto is_immutable = [&](const std::string& path) {
+    const auto under = [&](std::string_view ancestor) { return path_within(path, ancestor); };
+    if (address.is("batch", "Job")) return under("spec.template") || under("spec.selector");
+    if (address.is("apps", "StatefulSet")) return under("spec") && is_kept_by_stateful_set(path);
+    if (address.group == "apps") return under("spec.selector");
+    if (address.is("", "Pod")) return under("spec") && !path.ends_with(".image");
+    if (address.is("storage.k8s.io", "StorageClass")) return under("parameters") || under("provisioner");
+    return address.group == "rbac.authorization.k8s.io" && under("roleRef");
+  };
+  std::vector<std::string> paths;
+  for (const Difference& difference : changed) {
+    if (difference.kind != Difference::Kind::doubtful && is_immutable(difference.path))
+      paths.push_back(difference.path);
+  }
+  return paths;
+}
+
 bool missed_precondition(const kube::ApiFailure& failure) {
   const Value::Items& causes = failure.status()["details"]["causes"].items();
   return failure.code() == 409 || std::any_of(causes.begin(), causes.end(), [](const Value& cause) {

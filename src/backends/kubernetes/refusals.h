@@ -14,6 +14,9 @@ namespace graft::kubernetes {
 // delete the object and fail to make it again.
 std::vector<std::string> immutable_paths(const kube::ApiFailure& failure, const std::vector<Difference>& changed);
 
+// The same for a plan that cannot ask the server, because a value is known only after apply.
+std::vector<std::string> usually_immutable(const Address& address, const std::vector<Difference>& changed);
+
 bool missed_precondition(const kube::ApiFailure& failure);  // the uid or the resourceVersion is no longer the one sent
 [[noreturn]] void fail_changed(const Address& address);
 

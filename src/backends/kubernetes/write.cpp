@@ -5,6 +5,7 @@
 #include "backends/kubernetes/manifest.h"
 #include "backends/kubernetes/reader.h"
 #include "backends/kubernetes/refusals.h"
+#include "backends/kubernetes/strategy.h"
 #include "backends/kubernetes/task.h"
 #include "core/path.h"
 
@@ -19,12 +20,6 @@ constexpr Duration longest_wait_for_crd = 30s;
 Value preconditions_of(const Value& object) {
   const Value& metadata = object["metadata"];
   return Value::map({{"resourceVersion", metadata["resourceVersion"]}, {"uid", metadata["uid"]}});
-}
-
-Value merge_patch_for(const std::vector<EntryEdit>& edits, const Value& object) {
-  Value patch = Value::map({{"metadata", preconditions_of(object)}});
-  for (const EntryEdit& edit : edits) Path::parse(edit.path).edit_in(patch) = edit.after.value_or(Value());
-  return patch;
 }
 
 // Follows one object through the requests of one write. Each carries the uid and the resourceVersion last seen.
@@ -64,16 +59,7 @@ class Writer {
       return all;
     };
     insist([&](const Observation& fresh) { return has_same_entries(fresh) && digests(fresh.value) == digests(live()); },
-           [&] {
-             const Claims held = claims();
-             const Contrast found = compare(live());
-             const std::vector<EntryEdit> edits = edits_to_make(task_.change.edits, held);
-             Draft draft = draft_update(task_.subject, found, live(), held, memo, edits);
-             if (found.open.empty() && draft.removals.empty() && edits.empty()) return;
-             for (const char* key : {"resourceVersion", "uid"})
-               draft.applied.edit("metadata").set(key, live()["metadata"][key]);
-             send(task_.apply(*resource_, std::move(draft.applied)));
-           });
+           [&] { apply_changes(compare(live()), memo); });
     // What still differs is the server's doing. Later, it could be someone else's.
     settle(memo, *type);
     give_up_claims(task_.subject.body, memo, removals_still_due());
@@ -144,6 +130,30 @@ class Writer {
     }
   }
 
+  void patch(Value body) {
+    pin(body);
+    send({.method = "PATCH",
+          .path = task_.path_in(*resource_),
+          .body = std::move(body),
+          .content_type = kube::merge_patch});
+  }
+
+  void pin(Value& body) const {
+    for (const char* key : {"resourceVersion", "uid"}) body.edit("metadata").set(key, live()["metadata"][key]);
+  }
+
+  void apply_changes(const Contrast& found, const Memo& memo) {
+    if (const auto change = StrategySwitch::among(found.open, task_.address, task_.subject.body, live(), claims())) {
+      patch(change->patch());
+    }
+    const Claims held = claims();
+    const std::vector<EntryEdit> edits = edits_to_make(task_.change.edits, held);
+    Draft draft = draft_update(task_.subject, found, live(), held, memo, edits);
+    if (found.open.empty() && draft.removals.empty() && edits.empty()) return;
+    pin(draft.applied);
+    send(task_.apply(*resource_, std::move(draft.applied)));
+  }
+
   bool has_same_entries(const Observation& fresh) const {
     return std::all_of(task_.change.edits.begin(), task_.change.edits.end(), [&](const EntryEdit& edit) {
       return fresh.entries[edit.path] == written_.observed.entries[edit.path];
@@ -159,18 +169,17 @@ class Writer {
   }
 
   void give_up_claims(const Value& declared, const Memo& memo, const std::vector<EntryEdit>& wanted) {
-    insist(
-        [&](const Observation& fresh) { return wanted.empty() || has_same_entries(fresh); },
-        [&] {
-          const Claims held = claims();
-          const std::vector<EntryEdit> edits = edits_to_make(wanted, held);
-          const std::optional<Value> narrowed = held.narrowed_to(declared, memo.loans);
-          if (edits.empty() && !narrowed) return;
-          Value patch = merge_patch_for(edits, live());
-          if (narrowed) patch.edit("metadata").set("managedFields", *narrowed);
-          send(
-              {.method = "PATCH", .path = task_.path_in(*resource_), .body = patch, .content_type = kube::merge_patch});
-        });
+    insist([&](const Observation& fresh) { return wanted.empty() || has_same_entries(fresh); },
+           [&] {
+             const Claims held = claims();
+             const std::vector<EntryEdit> edits = edits_to_make(wanted, held);
+             const std::optional<Value> narrowed = held.narrowed_to(declared, memo.loans);
+             if (edits.empty() && !narrowed) return;
+             Value body;
+             for (const EntryEdit& edit : edits) Path::parse(edit.path).edit_in(body) = edit.after.value_or(Value());
+             if (narrowed) body.edit("metadata").set("managedFields", *narrowed);
+             patch(std::move(body));
+           });
   }
 
   void refuse_create(const kube::ApiFailure& failure, Memo& memo) const {
