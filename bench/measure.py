@@ -53,7 +53,7 @@ class Desk:
             done = subprocess.run(
                 [sandbox.BIN / "time", "-f%M", *command],
                 cwd=self.folder,
-                env=self.env | (env or {}),
+                env={**self.env, **(env or {})},
                 text=True,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,

@@ -27,6 +27,9 @@ aws:
     destination_cidr_block: cidr
     destination_ipv6_cidr_block: cidr
   create_only: [name_prefix]
+  data_endings: [_bucket, _cache, _cluster, _cluster_instance, _database, _dynamodb_table, _file_system, _global_table,
+                 _kms_key, _kms_external_key, _kms_replica_key, _opensearch_domain, _elasticsearch_domain, _repository,
+                 _replication_group, _snapshot, _stream, _user_pool, _vault, _volume, keyspaces_table, write_table]
   options: [apply_immediately, force_delete, force_destroy, skip_destroy]
 
 google:
@@ -42,6 +45,8 @@ google:
   default_tags: default_labels
   missing: ["Error 404"]
   options: [deletion_policy, force_destroy]
+  data_endings: [_bucket, _cluster, _crypto_key, _database, _database_instance, _dataset, _disk, _repository, _secret,
+                 _snapshot, _table, bigtable_instance, filestore_instance, redis_instance, spanner_instance]
 
 azurerm:
   config: {features: [{}], resource_provider_registrations: none}  # registering is a write, which a plan must not make
@@ -50,6 +55,8 @@ azurerm:
   place: [account]
   tags: tags
   missing: ["was not found"]
+  data_endings: [_cluster, _database, _disk, _registry, _snapshot, _storage_account, _storage_container, _storage_share,
+                 _vault, _vault_key, _volume, cosmosdb_account, flexible_server, sql_server]
 
 random: {ledger_only: true}
 tls: {ledger_only: true}

@@ -97,7 +97,7 @@ void describe_subject(const ResourceType& type, const Value& default_tags, Subje
   DeclaredEntries entries = declared_entries(type, fields, default_tags);
   subject.entries = std::move(entries.known);
   subject.unknown_entries = std::move(entries.unknown);
-  subject.holds_data = type.entry().holds_data;
+  subject.holds_data = type.holds_data();
 }
 
 std::string ledger_need(const ResourceType& type, const Value& fields) {

@@ -71,18 +71,23 @@ class Comparison {
     Value::Items unused = live.items();
     Value wanted = declared;
     bool all_met = declared.size() == live.size();
+    bool hides_some = false;
     for (Value& item : wanted.edit_items()) {
+      std::vector<Difference> left;
       const auto partner = std::find_if(unused.begin(), unused.end(), [&](const Value& candidate) {
         Comparison inner(type_);
-        inner.compare(spot.item(0), item, candidate);
-        return inner.found_.empty();
+        inner.compare({&spot.field->element(), {}, spot.name}, item, candidate);
+        left = inner.take();
+        return std::all_of(left.begin(), left.end(), [](const Difference& each) { return each.unreadable; });
       });
       all_met = all_met && partner != unused.end();
       if (partner == unused.end()) continue;
       item = mirror_of(spot.field->element(), *partner);
+      for (const Difference& hidden : left) hidden.path.edit_in(item) = hidden.wanted;
+      hides_some = hides_some || !left.empty();
       unused.erase(partner);
     }
-    if (!all_met) found_.push_back({spot.path, spot.name, live, wanted});
+    if (!all_met || hides_some) found_.push_back({spot.path, spot.name, live, wanted, all_met});
   }
 
   const ResourceType& type_;

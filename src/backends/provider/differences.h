@@ -13,8 +13,8 @@ struct Difference {
   Path path;
   std::string field;  // the path without its indices
   Value live;
-  Value wanted;  // the declared value; in a set, elements that match keep their undeclared fields
-  bool unreadable = false;
+  Value wanted;             // the declared value; in a set, elements that match keep their undeclared fields
+  bool unreadable = false;  // it lies only in what cannot be read back
   bool write_only = false;
 };
 

@@ -14,16 +14,27 @@ const TypeEntry blank_entry;
 
 }  // namespace
 
-ResourceType::ResourceType(std::string name, const plugin::ProviderSchema& schema)
+ResourceType::ResourceType(const std::string& name, const plugin::ProviderSchema& schema)
+    : ResourceType(name, schema.get(Section::resource, name)) {
+  identity_ = schema.find(Section::identity, name);
+  can_be_listed_ = schema.find(Section::list, name) != nullptr;
+}
+
+ResourceType::ResourceType(std::string name, const plugin::TypeSchema& schema)
     : name_(std::move(name)),
-      schema_(&schema.get(Section::resource, name_)),
-      identity_(schema.find(Section::identity, name_)),
-      can_be_listed_(schema.find(Section::list, name_) != nullptr),
+      schema_(&schema),
       catalogued_(is_catalogued(name_)),
       entry_(catalogued_ ? &type_entries().at(name_) : &blank_entry),
       provider_(&provider_entry(provider_of(name_))) {
   const Field* tags = root().part(entry_->tags.empty() ? provider_->tags : entry_->tags);
   if (tags != nullptr && tags->kind == Field::Kind::map && tags->settable()) tags_ = tags->name;
+}
+
+bool ResourceType::holds_data() const {
+  if (catalogued_) return entry_->holds_data;
+  const Names& endings = provider_->data_endings;
+  return std::any_of(endings.begin(), endings.end(),
+                     [&](const std::string& ending) { return name_.ends_with(ending); });
 }
 
 Value ResourceType::tags_in(const Value& state) const {

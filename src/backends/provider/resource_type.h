@@ -15,7 +15,9 @@ using plugin::Field;
 // A path that a method takes has no indices: "vpc_config.subnet_ids".
 class ResourceType {
  public:
-  ResourceType(std::string name, const plugin::ProviderSchema& schema);  // throws an input error if there is none
+  ResourceType(const std::string& name,
+               const plugin::ProviderSchema& schema);                // throws an input error if there is none
+  ResourceType(std::string name, const plugin::TypeSchema& schema);  // with no identity and no list call
 
   const std::string& name() const { return name_; }
   const Field& root() const { return schema_->root; }
@@ -24,6 +26,7 @@ class ResourceType {
   bool can_be_listed() const { return can_be_listed_; }
 
   bool catalogued() const { return catalogued_; }
+  bool holds_data() const;
   const TypeEntry& entry() const { return *entry_; }
   const ProviderEntry& provider() const { return *provider_; }
 
@@ -39,8 +42,8 @@ class ResourceType {
  private:
   std::string name_;
   const plugin::TypeSchema* schema_;
-  const plugin::TypeSchema* identity_;
-  bool can_be_listed_;
+  const plugin::TypeSchema* identity_ = nullptr;
+  bool can_be_listed_ = false;
   bool catalogued_;
   const TypeEntry* entry_;
   const ProviderEntry* provider_;

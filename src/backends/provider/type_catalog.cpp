@@ -116,7 +116,7 @@ TypeEntry read_type_entry(const Value& entry) {
 ProviderEntry read_provider_entry(const Value& entry) {
   expect_keys(entry, "a provider",
               {"ledger_only", "config", "facts", "place", "tags", "all_tags", "plain_tags", "default_tags",
-               "arns_by_tags", "region_field", "missing", "compare", "create_only", "options"});
+               "arns_by_tags", "region_field", "data_endings", "missing", "compare", "create_only", "options"});
   return {.ledger_only = entry["ledger_only"].is_true(),
           .config = entry["config"],
           .facts = read_searches(entry["facts"]),
@@ -127,6 +127,7 @@ ProviderEntry read_provider_entry(const Value& entry) {
           .default_tags = entry["default_tags"].str(),
           .arns_by_tags = read_search(entry["arns_by_tags"]),
           .region_field = entry["region_field"].str(),
+          .data_endings = read_names(entry["data_endings"]),
           .missing = read_names(entry["missing"]),
           .meanings = read_meanings(entry["compare"]),
           .create_only = read_names(entry["create_only"]),

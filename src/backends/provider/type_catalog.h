@@ -87,6 +87,7 @@ struct ProviderEntry {
   std::string default_tags;
   Search arns_by_tags;
   std::string region_field;
+  Names data_endings;
   Names missing;
   Meanings meanings;
   Names create_only;

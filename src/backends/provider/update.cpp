@@ -1,5 +1,6 @@
 #include "backends/provider/update.h"
 
+#include <algorithm>
 #include <thread>
 
 #include "backends/provider/declaration.h"
@@ -44,13 +45,18 @@ UpdateRequest request_for(const Change& change, const Sighting& sighting, const 
   const Value& fields = change.subject.body["fields"];
   UpdateRequest request{.options = memo.options};
   if (change.operation == Operation::release || fields.is_unknown()) return request;
+  const Value remembered = remembered_values(type, fields);
+  const auto is_sent = [&](const std::string& path) {
+    return std::all_of(remembered.members().begin(), remembered.members().end(), [&](const Member& value) {
+      return !path_within(value.key, path) || memo.sent[value.key].str() == salted_digest(change.salt, value.value);
+    });
+  };
   for (Difference& difference : find_differences(type, fields, sighting.object.state())) {
     const std::string path = difference.path.str();
     const bool is_left = type.is_create_only(difference.field) || change.subject.lifecycle.is_initial(path) ||
                          change.subject.lifecycle.is_initial(difference.field);
-    const bool is_sent =
-        !difference.wanted.contains_unknown() && memo.sent[path].str() == salted_digest(change.salt, difference.wanted);
-    if (difference.unreadable && (is_left || is_sent)) {
+
+    if (difference.unreadable && (is_left || is_sent(path))) {
       request.hidden.push_back(std::move(difference));
     } else if (!is_left) {
       request.differences.push_back(std::move(difference));

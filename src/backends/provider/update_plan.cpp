@@ -48,7 +48,7 @@ class UpdatePlanner {
     plan_.config = mirror();
     for (const Difference& difference : request_.differences) {
       difference.path.edit_in(plan_.config) = difference.wanted;
-      if (difference.unreadable) force_sending(difference);
+      if (difference.unreadable) pair_with_version(difference);
     }
     for (const Member& field : edited_.after.members()) plan_.config.set(field.key, field.value);
     plugin::Plan answer = ask(plan_.config);
@@ -84,9 +84,8 @@ class UpdatePlanner {
     }
   }
 
-  // A provider sends a value only if the prior state has another, and a write-only one if its version has moved.
-  void force_sending(const Difference& difference) {
-    difference.path.edit_in(plan_.prior.state) = Value();
+  // A provider sends a write-only value when the field beside it, its version, has moved.
+  void pair_with_version(const Difference& difference) {
     const std::string path = difference.path.str();
     for (const Difference& hidden : request_.hidden) {
       if (hidden.write_only && hidden.path.str() + "_version" == path)

@@ -16,7 +16,7 @@ struct Installed {
   std::filesystem::path binary;
 };
 
-std::string platform();  // "linux_amd64"
+std::string platform();                                                                     // "linux_amd64"
 std::string variable_in(const process::Environment& environment, const std::string& name);  // empty if it is not set
 
 std::vector<Installed> providers_in(const std::filesystem::path& folder);  // the newest first

@@ -30,7 +30,7 @@ const plugin::TypeSchema& schema() {
       arn: string, cidr_block: string, engine_version: string, password: string, policy: string, size: number,
       public: bool, zones: [set, string], tags: [map, string], force_destroy: bool,
       network: [list, [object, {id: string, subnet: string, private: bool}]],
-      disks: [set, [object, {name: string, size: number}]],
+      disks: [set, [object, {name: string, size: number, key: string}]],
       ingress: [set, [object, {protocol: string, from_port: number, to_port: number, cidr_blocks: [list, string],
                                self: bool, description: string}]]}])"));
     for (Field* computed : {&part_of(root, "arn"), &part_of(part_of(root, "network").parts[0], "id")}) {
@@ -38,6 +38,7 @@ const plugin::TypeSchema& schema() {
       computed->optional = false;
     }
     part_of(root, "password").sensitive = true;
+    part_of(part_of(root, "disks").parts[0], "key").sensitive = true;
     part_of(root, "network").single = true;
     return plugin::TypeSchema{0, root};
   }();
@@ -85,7 +86,8 @@ TEST(Differences, AreByMeaningAndOnlyInWhatIsDeclared) {
   EXPECT_EQ(differing("{zones: [b, a], policy: '{\"a\": 1, \"b\": 2}', public: false, force_destroy: true}",
                       "{zones: [a, b], policy: '{\"b\":2,\"a\":1}', size: 3}"),
             "");
-  EXPECT_EQ(differing("{network: [{subnet: a}]}", "{network: [{subnet: b, private: true}]}"), "network[0].subnet=\"a\" ");
+  EXPECT_EQ(differing("{network: [{subnet: a}]}", "{network: [{subnet: b, private: true}]}"),
+            "network[0].subnet=\"a\" ");
   EXPECT_EQ(differing("{password: p}", "{}"), "password=\"p\"? ");
 }
 
@@ -93,6 +95,13 @@ TEST(Differences, ASetsMatchingElementsKeepTheirUndeclaredFields) {
   const char* live = "{disks: [{name: a, size: 1}, {name: b, size: 2}]}";
   EXPECT_EQ(differing("{disks: [{name: b}, {name: a}]}", live), "");
   EXPECT_EQ(differing("{disks: [{name: b}, {name: c}]}", live), R"(disks=[{"name":"b","size":2},{"name":"c"}] )");
+}
+
+TEST(Differences, ASecretInASetDoesNotMakeItDiffer) {
+  EXPECT_EQ(differing("{disks: [{name: a, key: k}]}", "{disks: [{name: a, size: 1}]}"),
+            R"(disks=[{"key":"k","name":"a","size":1}]? )");
+  EXPECT_THAT(keys_of(remembered_values(type_named("aws_db_instance"), yaml("{disks: [{name: a, key: k}]}"))),
+              ElementsAre("disks[0].key"));
 }
 
 TEST(Differences, AVersionMatchesByWholeParts) {
@@ -121,11 +130,13 @@ Value rules(std::string_view list) {
 }
 
 TEST(Entries, RulesAreOneForEachPeerHoweverTheyAreSpelt) {
-  const Value grouped = rules("[{protocol: '6', from_port: 1, to_port: 2, cidr_blocks: [10.1.2.3/16, '2001:DB8:0::1/32']}]");
+  const Value grouped =
+      rules("[{protocol: '6', from_port: 1, to_port: 2, cidr_blocks: [10.1.2.3/16, '2001:DB8:0::1/32']}]");
   EXPECT_THAT(keys_of(grouped), ElementsAre("ingress[\"tcp 1 2 10.1.0.0/16\"]", "ingress[\"tcp 1 2 2001:db8::/32\"]"));
   EXPECT_EQ(grouped, rules("[{protocol: TCP, from_port: 1, to_port: 2, cidr_blocks: ['2001:db8::/32']},"
                            " {protocol: tcp, from_port: 1, to_port: 2, cidr_blocks: [10.1.0.0/16], self: false}]"));
-  EXPECT_EQ(rules("[{protocol: all, from_port: -1, to_port: -1, self: true}]"), rules("[{protocol: '-1', self: true}]"));
+  EXPECT_EQ(rules("[{protocol: all, from_port: -1, to_port: -1, self: true}]"),
+            rules("[{protocol: '-1', self: true}]"));
   EXPECT_THAT(keys_of(rules("[{protocol: '58', self: true}]")), ElementsAre("ingress[\"icmpv6 -1 -1 self\"]"));
 }
 
@@ -172,6 +183,11 @@ TEST(Memos, RoundTripAndRefuseANewerFormat) {
   EXPECT_EQ(Memo::read(stored).stored(), stored);
   EXPECT_EQ(Memo::read(stored).options["a"], Value(false));
   EXPECT_THAT(thrown_by([] { Memo::read(yaml("{format: 2}")); }), HasSubstr("newer version"));
+}
+
+TEST(TypeCatalog, ATypeWithNoEntryHoldsDataByItsName) {
+  EXPECT_TRUE(type_named("aws_fsx_lustre_file_system").holds_data());
+  EXPECT_FALSE(type_named("aws_ec2_transit_gateway_route_table").holds_data());
 }
 
 TEST(TypeCatalog, LoadsAndRefusesAMisspeltKey) {

@@ -22,7 +22,8 @@ Field sample_type() {
 }
 
 Value sample_value() {
-  return parse_yaml("{any: {a: [1, x, {b: true}]}, count: -1.5, flag: false, names: [é], pair: [p, 300], tags: {k: ''}}");
+  return parse_yaml(
+      "{any: {a: [1, x, {b: true}]}, count: -1.5, flag: false, names: [é], pair: [p, 300], tags: {k: ''}}");
 }
 
 TEST(Packing, AValueComesBackAsItWent) {
@@ -133,7 +134,8 @@ TEST(Supervisor, CallersShareOneFailedStart) {
     ++starts;
     fail(ErrorKind::denied, "no credentials");
   });
-  for (int call = 0; call < 3; ++call) EXPECT_THAT(thrown_by([&] { supervisor.process(); }), HasSubstr("no credentials"));
+  for (int call = 0; call < 3; ++call)
+    EXPECT_THAT(thrown_by([&] { supervisor.process(); }), HasSubstr("no credentials"));
   EXPECT_EQ(starts, 1);
 }
 
