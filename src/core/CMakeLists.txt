@@ -1,1 +1,2 @@
-graft_library(core USES fmt::fmt Threads::Threads PRIVATE OpenSSL::Crypto)
+find_package(ZLIB REQUIRED)
+graft_library(core USES fmt::fmt Threads::Threads PRIVATE OpenSSL::Crypto ZLIB::ZLIB)

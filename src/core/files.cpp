@@ -86,7 +86,12 @@ std::string environment(const char* name) {
 std::filesystem::path cache_folder() {
   if (const std::filesystem::path root = environment("XDG_CACHE_HOME"); !root.empty()) return root / "graft";
   if (const std::filesystem::path home = environment("HOME"); !home.empty()) return home / ".cache" / "graft";
-  return std::filesystem::temp_directory_path() / fmt::format("graft-cache-{}", ::getuid());
+  // Providers are run from the cache, so in a shared place it must not be one that someone else made.
+  std::filesystem::path folder = std::filesystem::temp_directory_path() / fmt::format("graft-cache-{}", ::getuid());
+  if (struct stat status{}; ::lstat(folder.c_str(), &status) == 0 && status.st_uid != ::getuid()) {
+    fail(ErrorKind::terminal, fmt::format("{} belongs to another user", folder.string()), "set XDG_CACHE_HOME");
+  }
+  return folder;
 }
 
 ScratchFolder::ScratchFolder(const std::filesystem::path& parent) {

@@ -1,2 +1,1 @@
-find_package(ZLIB REQUIRED)
-graft_library(ledger USES graft_model graft_kube PRIVATE graft_input ZLIB::ZLIB)
+graft_library(ledger USES graft_model graft_kube PRIVATE graft_input)

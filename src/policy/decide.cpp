@@ -116,6 +116,8 @@ Decision decide_present(const Subject& subject, const Observation& observed, con
   if (auto conflict = conflict_refusal(preview, narrowed(standing), decision.action)) return std::move(*conflict);
   if (replaceable && !preview.immutable.empty()) return decide_immutable(standing, differences, decision.action);
   decision.operation = Operation::update;
+  // A module that cannot be planned yet cannot name its parts.
+  decision.deferred = !replaceable && preview.planned.is_unknown();
   return decision;
 }
 

@@ -2,17 +2,22 @@
 
 #include "backends/kubernetes/driver.h"
 #include "backends/provider/driver.h"
+#include "backends/terraform/drivers.h"
 #include "clients/kube/config.h"
 
 namespace graft::wiring {
 
 Toolkit make_toolkit(const KubeFlags& flags) {
   Toolkit toolkit;
-  toolkit.drivers[ResourceKind::kubernetes] = kubernetes::make_driver({{flags.kubeconfig, flags.context, flags.space}});
+  const auto clusters = kubernetes::make_driver({{flags.kubeconfig, flags.context, flags.space}});
+  toolkit.drivers[ResourceKind::kubernetes] = clusters;
 
   const auto providers = std::make_shared<provider::Providers>();
   toolkit.schemas = providers;
   toolkit.drivers[ResourceKind::provider] = provider::make_driver(providers);
+  toolkit.drivers[ResourceKind::module] = terraform::make_module_driver(providers);
+  toolkit.drivers[ResourceKind::terraform_state] = terraform::make_state_driver(
+      providers, [clusters](const Subject& subject) { return clusters->client_of(subject); });
   return toolkit;
 }
 

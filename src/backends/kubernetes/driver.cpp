@@ -28,7 +28,7 @@ void add_references(const Value& manifest, const Address& address, Outline& outl
   }
 }
 
-class KubernetesDriver final : public Driver {
+class KubernetesDriver final : public ClusterDriver {
  public:
   explicit KubernetesDriver(Settings settings) : settings_(std::move(settings)) {}
 
@@ -56,14 +56,17 @@ class KubernetesDriver final : public Driver {
     return outline;
   }
 
-  std::shared_ptr<Backend> connect(const Subject& subject) override {
+  kube::Client client_of(const Subject& subject) override {
     const Value& target = subject.target["kubernetes"];
     Diagnostics diagnostics;
     check_target(subject, diagnostics);
     diagnostics.throw_if_any();
-    kube::Client client =
-        target.contains("kubeconfigSecret") ? client_from_secret(subject) : client_for(target, subject.folder);
-    std::string space = space_in(target, client);
+    return target.contains("kubeconfigSecret") ? client_from_secret(subject) : client_for(target, subject.folder);
+  }
+
+  std::shared_ptr<Backend> connect(const Subject& subject) override {
+    kube::Client client = client_of(subject);
+    std::string space = space_in(subject.target["kubernetes"], client);
     return make_backend(std::move(client), std::move(space));
   }
 
@@ -116,7 +119,7 @@ class KubernetesDriver final : public Driver {
 
 }  // namespace
 
-std::shared_ptr<Driver> make_driver(Settings settings) {
+std::shared_ptr<ClusterDriver> make_driver(Settings settings) {
   return std::make_shared<KubernetesDriver>(std::move(settings));
 }
 

@@ -17,7 +17,12 @@ struct Settings {
   kube::Trust trust = kube::Trust::full;
 };
 
+class ClusterDriver : public Driver {
+ public:
+  virtual kube::Client client_of(const Subject& subject) = 0;  // for the cluster that its target leads to
+};
+
 // It reads no kubeconfig until a Kubernetes object needs one, and is cheap to make.
-std::shared_ptr<Driver> make_driver(Settings settings);
+std::shared_ptr<ClusterDriver> make_driver(Settings settings);
 
 }  // namespace graft::kubernetes

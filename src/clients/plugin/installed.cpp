@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "core/error.h"
+#include "core/files.h"
 #include "core/text.h"
 
 namespace graft::plugin {
@@ -32,6 +33,7 @@ std::vector<fs::path> search_folders(const process::Environment& environment) {
   for (const std::string& folder : data) {
     folders.insert(folders.end(), {fs::path(folder) / "opentofu/plugins", fs::path(folder) / "terraform/plugins"});
   }
+  folders.push_back(module_providers_folder());
   return folders;
 }
 
@@ -87,6 +89,8 @@ std::string platform() {
 }
 
 fs::path install_folder(const process::Environment& environment) { return data_home(environment) / "graft/providers"; }
+
+fs::path module_providers_folder() { return fs::absolute(cache_folder() / "plugins"); }
 
 std::vector<Installed> installed_providers(const process::Environment& environment) {
   std::vector<Installed> all;

@@ -24,6 +24,9 @@ std::vector<Installed> providers_in(const std::filesystem::path& folder);  // th
 // Where `graft providers install` puts providers.
 std::filesystem::path install_folder(const process::Environment& environment);
 
+// Where tofu keeps the providers that it downloads for modules.
+std::filesystem::path module_providers_folder();
+
 // By name. Of several with one name, the one that graft uses comes first: from the earliest folder, then the newest.
 std::vector<Installed> installed_providers(const process::Environment& environment);
 

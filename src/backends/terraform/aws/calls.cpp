@@ -1,0 +1,105 @@
+#include "backends/terraform/aws/calls.h"
+
+#include "core/files.h"
+#include "core/text.h"
+
+namespace graft::terraform::aws {
+namespace {
+
+// The text of the first element of that name. The replies read here are flat, and the names in them unique.
+std::string element_text(std::string_view xml, std::string_view name) {
+  const std::string opening = fmt::format("<{}>", name);
+  const std::size_t at = xml.find(opening);
+  if (at == std::string_view::npos) return {};
+  xml.remove_prefix(at + opening.size());
+  return std::string(trim(xml.substr(0, xml.find('<'))));
+}
+
+[[noreturn]] void fail_on_reply(std::string_view call, const http::Response& reply) {
+  const std::string code = element_text(reply.body, "Code");
+  ErrorKind kind = ErrorKind::terminal;
+  if (reply.status == 401 || reply.status == 403) kind = ErrorKind::denied;
+  if (reply.status == 429 || reply.status >= 500 || code.starts_with("Throttling")) kind = ErrorKind::transient;
+  fail(kind, fmt::format("{} failed with {} {}: {}", call, reply.status, code, element_text(reply.body, "Message")));
+}
+
+http::AwsSigning signing(const Credentials& credentials, const std::string& region, const char* service) {
+  return {region, service, credentials.access_key, credentials.secret_key, credentials.session_token};
+}
+
+Credentials granted_credentials(std::string_view xml) {
+  Credentials granted{element_text(xml, "AccessKeyId"), element_text(xml, "SecretAccessKey"),
+                      element_text(xml, "SessionToken")};
+  if (granted.access_key.empty()) fail(ErrorKind::terminal, "STS answered with no credentials");
+  return granted;
+}
+
+http::Settings transport_for(const Settings& settings) {
+  const std::string bundle = settings.variable("AWS_CA_BUNDLE");
+  return {.authority = bundle.empty() ? "" : read_file(bundle)};
+}
+
+}  // namespace
+
+Calls::Calls(const Settings& settings) : settings_(settings), client_(transport_for(settings)) {}
+
+std::string Calls::call_sts(const std::string& action, Parameters parameters, const Credentials* credentials) {
+  const std::string role = setting_of(parameters, "RoleArn");
+  if (!role.empty() && setting_of(parameters, "RoleSessionName").empty()) parameters["RoleSessionName"] = "graft";
+  const std::string region = settings_.region();
+  http::Request request{
+      .method = "POST",
+      .url = settings_.custom_endpoint("sts").value_or("https://" + default_host("sts", region)) + "/",
+      .headers = {{"Content-Type", "application/x-www-form-urlencoded"}},
+      .body = fmt::format("Action={}&Version=2011-06-15", action)};
+  for (const auto& [name, value] : parameters) {
+    if (!value.empty()) request.body += fmt::format("&{}={}", name, http::escape(value));
+  }
+  if (credentials != nullptr) request.aws = signing(*credentials, region, "sts");
+  http::Response reply = client_.send(request);
+  if (!reply.ok()) fail_on_reply(fmt::format("sts:{}{}{}", action, role.empty() ? "" : " of ", role), reply);
+  return std::move(reply.body);
+}
+
+Credentials Calls::assume_role(const Credentials& source, Parameters parameters) {
+  return granted_credentials(call_sts("AssumeRole", std::move(parameters), &source));
+}
+
+Credentials Calls::assume_role_with_web_identity(Parameters parameters) {
+  return granted_credentials(call_sts("AssumeRoleWithWebIdentity", std::move(parameters), nullptr));
+}
+
+std::string Calls::account_of(const Credentials& credentials) {
+  return element_text(call_sts("GetCallerIdentity", {}, &credentials), "Account");
+}
+
+std::string Calls::object_url(const std::string& region, const std::string& bucket, const std::string& key) const {
+  const std::string path = replace_all(http::escape(key), "%2F", "/");
+  const std::optional<std::string> endpoint = settings_.custom_endpoint("s3");
+  // The certificate for *.s3.REGION.amazonaws.com covers one plain label.
+  const bool is_label = bucket.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
+  if (!endpoint && is_label && !settings_.config()["s3_use_path_style"].is_true()) {
+    return fmt::format("https://{}.{}/{}", bucket, default_host("s3", region), path);
+  }
+  return fmt::format("{}/{}/{}", endpoint.value_or("https://" + default_host("s3", region)), http::escape(bucket),
+                     path);
+}
+
+std::optional<std::string> Calls::get_object(const Credentials& credentials, std::string region,
+                                             const std::string& bucket, const std::string& key) {
+  const auto fetch = [&] {
+    return client_.send({.url = object_url(region, bucket, key), .aws = signing(credentials, region, "s3")});
+  };
+  http::Response reply = fetch();
+  std::string home(reply.header("x-amz-bucket-region"));
+  if (home.empty() && !reply.ok()) home = element_text(reply.body, "Region");
+  if (!reply.ok() && !home.empty() && home != region) {
+    region = home;
+    reply = fetch();
+  }
+  if (reply.ok()) return std::move(reply.body);
+  if (element_text(reply.body, "Code") == "NoSuchKey") return std::nullopt;
+  fail_on_reply(fmt::format("s3:GetObject of s3://{}/{}", bucket, key), reply);
+}
+
+}  // namespace graft::terraform::aws

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "backends/terraform/module/module.h"
+
+namespace graft::terraform {
+
+// Looks for what a module's plans would create, and has it imported if it exists.
+class Adoption {
+ public:
+  explicit Adoption(Module& module) : module_(module) {}
+
+  // Returns whether it found something, so that the plan is out of date.
+  bool import_existing(const Plan& plan);
+  // Has each part that was to be imported by its remembered id looked for again. Returns whether there was one.
+  bool doubt_imports();
+  // Adds a removal for each part that exists outside the state, and that the module no longer declares.
+  void add_strays(Plan& plan);
+
+  // What the lookup gave, for a change that makes an object.
+  Sought outcome_of(const std::string& address) const;
+
+ private:
+  Sought seek(const PlannedChange& change, const hcl::Block& block, Part part) const;
+  void take(const PlannedChange& change, const Match& match, const Plan& plan);
+  void take_over_from_namesake(const PlannedChange& change, const Match& match, const Plan& plan);
+
+  Module& module_;
+  std::map<std::string, std::string> doubted_;              // import ids, by address
+  std::map<std::string, std::pair<Value, Sought>> sought_;  // with the planned values that were looked for
+};
+
+}  // namespace graft::terraform

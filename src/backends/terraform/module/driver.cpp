@@ -1,0 +1,182 @@
+#include "backends/terraform/drivers.h"
+#include "backends/terraform/module/convergence.h"
+#include "backends/terraform/module/declaration.h"
+#include "backends/terraform/module/dismantling.h"
+#include "backends/terraform/module/shelf.h"
+#include "core/secrets.h"
+#include "core/workers.h"
+
+namespace graft::terraform {
+namespace {
+
+constexpr std::size_t modules_at_once = 4;  // each runs providers of its own
+
+// An observation's detail. With neither part, too little is known to plan the module.
+struct Work {
+  std::shared_ptr<Convergence> convergence;
+  std::shared_ptr<Dismantling> dismantling;
+  std::string deferral;
+};
+
+Value stored_memo(const Subject& subject) { return subject.record ? subject.record->memo : Value(); }
+
+// At teardown the engine knows none of the module's secrets.
+template <typename Step>
+auto without_secrets(const Subject& subject, const Step& step) {
+  try {
+    return step();
+  } catch (const Failure& failure) {
+    Scrubber scrubber;
+    scrubber.learn(stored_memo(subject)["inputs"]);
+    std::vector<Error> errors = failure.errors();
+    for (Error& error : errors) error.message = scrubber.scrub(error.message);
+    throw Failure(std::move(errors));
+  }
+}
+
+Observation deferred(const Subject& subject, std::string why) {
+  const bool has_existed = subject.record && !subject.record->uid.empty();
+  Observation observed = has_existed ? present_module(Value::unknown()) : Observation{.presence = Presence::absent};
+  observed.detail = Work{.deferral = std::move(why)};
+  return observed;
+}
+
+class ModuleBackend : public Backend {
+ public:
+  ModuleBackend(std::shared_ptr<provider::Providers> providers, std::shared_ptr<Shelf> shelf, Place place)
+      : providers_(std::move(providers)), shelf_(std::move(shelf)), place_(std::move(place)) {}
+
+  Place place() override { return place_; }
+
+  void prepare(Subject& subject) override {
+    Diagnostics diagnostics;
+    check_declaration(subject, diagnostics);
+    diagnostics.throw_if_any();
+    subject.label = describe_module(subject.body);
+  }
+
+  std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {
+    std::vector<Observation> observations(subjects.size());
+    parallel_for(subjects.size(), modules_at_once, [&](std::size_t index) {
+      const Subject& subject = *subjects[index];
+      try {
+        observations[index] = without_secrets(subject, [&] { return observe_one(subject); });
+      } catch (const Failure& failure) {
+        observations[index].error = failure.error();
+      }
+    });
+    return observations;
+  }
+
+  Preview preview(const Change& change) override {
+    const auto& work = std::any_cast<const Work&>(change.observed.detail);
+    if (work.dismantling) return work.dismantling->preview();
+    if (work.convergence) return work.convergence->preview();
+    return {.changes = {{"outputs", {}, Value::unknown(), work.deferral}}, .planned = Value::unknown()};
+  }
+
+  Written write(const Change& change, const Preview& /*preview*/) override {
+    const auto& work = std::any_cast<const Work&>(change.observed.detail);
+    if (!work.dismantling && !work.convergence) fail(ErrorKind::terminal, work.deferral);
+    return without_secrets(change.subject, [&] {
+      return work.dismantling ? work.dismantling->write(change) : work.convergence->write(change);
+    });
+  }
+
+ private:
+  std::unique_ptr<Module> module_of(const Subject& subject, Memo memo) {
+    return std::make_unique<Module>(subject, std::move(memo), *providers_, [shelf = shelf_, subject](const Memo& now) {
+      return shelf->workspace(subject, now);
+    });
+  }
+
+  Observation observe_one(const Subject& subject) {
+    if (subject.body.is_null()) return observe_for_teardown(subject);
+    if (subject.body.contains_unknown()) return deferred(subject, "it is planned once its inputs are known");
+    try {
+      return observe_declared(subject);
+    } catch (const TofuFailure& failure) {
+      // One of its data sources may read what an earlier resource has yet to make.
+      if (!subject.awaits_dependency) throw;
+      return deferred(subject, "it is planned after what it depends on; for now, " + failure.error().message);
+    }
+  }
+
+  Observation observe_for_teardown(const Subject& subject) {
+    if (subject.record->memo.is_null()) return {.presence = Presence::absent};
+    Observation observed = present_module({});
+    observed.detail =
+        Work{.dismantling = std::make_shared<Dismantling>(module_of(subject, read_memo(subject.record->memo)))};
+    return observed;
+  }
+
+  Observation observe_declared(const Subject& subject) {
+    Memo memo = read_memo(stored_memo(subject));
+    Parts recorded = memo.parts;
+    std::optional<Memo> planned = shelf_->take_planned(subject);
+    Source source = planned && !is_at_hand(subject.body) ? planned->source : source_of(subject, shelf_->environment());
+    const Value inputs = inputs_of(subject, source.root_blocks());
+    const bool continues = planned && planned->source == source && planned->inputs == inputs;
+    if (continues) {
+      memo = std::move(*planned);
+    } else {
+      declare(memo, std::move(source), inputs);
+    }
+    auto convergence =
+        std::make_shared<Convergence>(module_of(subject, std::move(memo)), std::move(recorded), continues);
+    if (!continues) shelf_->keep_planned(subject, convergence->memo());
+    Observation observed = convergence->observation();
+    observed.detail = Work{.convergence = std::move(convergence)};
+    return observed;
+  }
+
+  static void declare(Memo& memo, Source source, const Value& inputs) {
+    if (memo.has_backend() && inputs["backend"].is_null()) {
+      fail(ErrorKind::terminal, "the module's state is in a backend that is no longer declared",
+           "declare it again, or have `graft forget` drop the record, after which the objects are adopted");
+    }
+    if (memo.source != source || secret_variables(memo.inputs) != secret_variables(inputs)) memo.secret_outputs.clear();
+    // The module's own lock file outranks the versions that were last used.
+    if (source.files.contains(std::filesystem::path(source.root) / ".terraform.lock.hcl") && memo.source != source) {
+      memo.provider_versions.clear();
+    }
+    memo.source = std::move(source);
+    memo.inputs = inputs;
+  }
+
+  std::shared_ptr<provider::Providers> providers_;
+  std::shared_ptr<Shelf> shelf_;
+  Place place_;
+};
+
+class ModuleDriver : public Driver {
+ public:
+  explicit ModuleDriver(std::shared_ptr<provider::Providers> providers) : providers_(std::move(providers)) {}
+
+  Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {
+    check_declaration(subject, diagnostics);
+    return {};
+  }
+
+  // The target's account is checked here, before tofu makes any call.
+  std::shared_ptr<Backend> connect(const Subject& subject) override {
+    const std::string prefix = provider::type_prefix_of(subject.target["provider"].str());
+    Place place;
+    if (!provider::provider_entry(prefix).place.empty()) {
+      place = providers_->connect(providers_->target(prefix + "_", subject.target))->place();
+    }
+    return std::make_shared<ModuleBackend>(providers_, shelf_, std::move(place));
+  }
+
+ private:
+  std::shared_ptr<provider::Providers> providers_;
+  std::shared_ptr<Shelf> shelf_ = std::make_shared<Shelf>(process::current_environment());
+};
+
+}  // namespace
+
+std::shared_ptr<Driver> make_module_driver(std::shared_ptr<provider::Providers> providers) {
+  return std::make_shared<ModuleDriver>(std::move(providers));
+}
+
+}  // namespace graft::terraform

@@ -1,0 +1,210 @@
+#include "backends/terraform/module/keeping.h"
+
+#include <algorithm>
+
+#include "backends/provider/meaning.h"
+#include "backends/terraform/module/tags.h"
+#include "core/path.h"
+
+namespace graft::terraform {
+namespace {
+
+using Cause = Difference::Cause;
+
+bool is_part_of(const Value& smaller, const Value& larger) {
+  return std::all_of(smaller.members().begin(), smaller.members().end(),
+                     [&](const Member& member) { return larger[member.key] == member.value; });
+}
+
+bool keep_tags(Module& module, const PlannedChange& change, Part& part) {
+  const Value live = tags_in(change.before);
+  const Value earlier = std::exchange(
+      part.tags_beneath,
+      tags_beneath(change.before, part, module.subject.lifecycle, module.estate.default_tags(part), module.memo.salt));
+  if (!is_part_of(earlier, part.tags_beneath)) return true;
+  // Tags that are added beneath alter nothing if they are live, and the plan leaves the live ones as they are.
+  const bool grew = earlier.size() != part.tags_beneath.size();
+  return grew && !(is_part_of(part.tags_beneath, live) && live == tags_in(change.after));
+}
+
+bool may_be_null(const std::string& expression) {
+  return !expression.starts_with('"') && expression != "true" && expression != "false" &&
+         expression.find_first_not_of("0123456789.-") != std::string::npos;
+}
+
+bool keep_attributes(Module& module, const PlannedChange& change, Part& part) {
+  const std::optional<provider::ResourceType> type = module.estate.type_of(part);
+  bool alters_plan = false;
+  for (const Difference& difference : module.differences(change)) {
+    // An import gives options values that skip precautions, such as a final snapshot, so those are not kept.
+    if (difference.attribute == "tags" || (type && type->is_option(difference.attribute))) continue;
+    const std::string* expression = module.block_of(change.address)->argument(difference.path);
+    if (difference.cause == Cause::undeclared) {
+      if (part.ignored.insert(difference.path).second) alters_plan = alters_plan || difference.is_material();
+    } else if (expression != nullptr && may_be_null(*expression) &&
+               part.defaults[difference.path] != difference.before) {
+      part.defaults.set(difference.path, difference.before);
+      alters_plan = alters_plan || difference.is_material();
+    }
+  }
+  return alters_plan;
+}
+
+class Restrainer {
+ public:
+  Restrainer(Module& module, const Plan& plan) : module_(module), plan_(plan), lifecycle_(module.subject.lifecycle) {}
+
+  Restraint run() {
+    for (const PlannedChange& change : plan_.changes) {
+      if (!change.deposed && !change.tainted) restrain(change);
+    }
+    for (const PlannedChange& change : plan_.changes) {
+      if (restraint_.freezes.contains(change.address)) check_siblings(change);
+    }
+    return std::move(restraint_);
+  }
+
+ private:
+  void restrain(const PlannedChange& change) {
+    std::vector<Difference> differences = module_.differences(change);
+    std::erase_if(differences, [](const Difference& difference) { return !difference.is_material(); });
+    if (differences.empty()) return;
+    Part& part = module_.memo.parts.at(change.address);
+    std::erase_if(differences, [&](const Difference& difference) {
+      const bool stays = is_initial(change, difference) ||
+                         (part.origin == Origin::adopted && stays_on_adopted(change, part, difference));
+      if (stays) freeze(change, difference.path);
+      return stays;
+    });
+    const auto why = policy::refusal(policy::Act::update, standing_of(part, change.before, lifecycle_));
+    if (!why || differences.empty()) return;
+    for (const Difference& difference : differences) freeze(change, difference.attribute);
+    restraint_.unwritten.push_back(describe_update(change.address, differences));
+    restraint_.unwritten.back().note = *why;
+  }
+
+  void freeze(const PlannedChange& change, const std::string& path) {
+    restraint_.freezes[change.address].insert(path);
+    if (path == "tags" && is_taggable(change.before)) {
+      module_.memo.parts.at(change.address).tags_beneath =
+          change.before["tags"].is_map() ? change.before["tags"] : Value::map();
+    }
+  }
+
+  // An `initial` path begins with the address of one instance, or of all.
+  bool is_initial(const PlannedChange& change, const Difference& difference) const {
+    const std::string all =
+        change.address.ends_with(']') ? change.address.substr(0, change.address.rfind('[')) : change.address;
+    return lifecycle_.is_initial(change.address + "." + difference.path) ||
+           lifecycle_.is_initial(all + "." + difference.path);
+  }
+
+  bool stays_on_adopted(const PlannedChange& change, Part& part, const Difference& difference) {
+    const std::optional<provider::ResourceType> type = module_.estate.type_of(part);
+    if (type && type->is_create_only(difference.attribute)) return true;
+    const bool unreadable =
+        difference.after.sensitive() || (type && provider::is_among(difference.attribute, type->entry().unreadable));
+    if (unreadable && provider::is_blank(difference.before)) return withholds(part, difference);
+    if (lifecycle_.conflict == OnConflict::take) return false;
+    if (difference.cause == Cause::cleared) return true;
+    return difference.cause == Cause::items && keeps_items(change, part, difference);
+  }
+
+  // What cannot be read back is taken to be in place, until its declared value changes.
+  bool withholds(Part& part, const Difference& difference) const {
+    if (part.withheld[difference.path].str().empty()) {
+      if (part.import_id.empty() && !part.withheld.contains(difference.path)) return false;
+      const bool known = !difference.after.contains_unknown();
+      part.withheld.set(difference.path, known ? salted_digest(module_.memo.salt, difference.after) : "");
+      return true;
+    }
+    return part.withheld[difference.path].str() == salted_digest(module_.memo.salt, difference.after);
+  }
+
+  // tofu writes a set of blocks whole. So foreign members stay only while the module has nothing to change there.
+  bool keeps_items(const PlannedChange& change, const Part& part, const Difference& difference) {
+    const Value::Items dropped = dropped_items(difference);
+    const auto foreign = static_cast<std::size_t>(std::count_if(dropped.begin(), dropped.end(), [&](const Value& item) {
+      return !part.items.contains(digest_of_item(item, module_.memo.salt));
+    }));
+    if (foreign == 0) return false;
+    if (foreign == dropped.size() && added_items(difference).empty()) {
+      restraint_.notes.push_back(
+          fmt::format("{}: {} undeclared in {} left as it is", change.address, foreign, difference.path));
+      return true;
+    }
+    restraint_.refusals.push_back(
+        {ErrorKind::terminal,
+         fmt::format("{} is adopted, and writing its {} would drop {} that graft did not put there", change.address,
+                     difference.path, foreign),
+         "declare those too, or set conflict: take"});
+    return false;
+  }
+
+  bool is_frozen(const std::string& address, const std::string& path) const {
+    const auto found = restraint_.freezes.find(address);
+    return found != restraint_.freezes.end() &&
+           std::any_of(found->second.begin(), found->second.end(),
+                       [&](const std::string& frozen) { return path_within(path, frozen); });
+  }
+
+  // tofu ignores a path for every instance of a block, which must not hide a change that another one needs.
+  void check_siblings(const PlannedChange& change) {
+    for (const PlannedChange& sibling : plan_.changes) {
+      if (sibling.type != change.type || module_.block_of(sibling.address) != module_.block_of(change.address))
+        continue;
+      for (const Difference& difference : module_.differences(sibling)) {
+        if (difference.path == "tags" || !difference.is_material() || !is_frozen(change.address, difference.path) ||
+            is_frozen(sibling.address, difference.path)) {
+          continue;
+        }
+        restraint_.refusals.push_back(
+            {ErrorKind::terminal,
+             fmt::format("{} must keep its {}, and {} must change it", change.address, difference.path,
+                         sibling.address),
+             "tofu cannot do both for instances of one resource; declare the first one's live value"});
+      }
+    }
+  }
+
+  Module& module_;
+  const Plan& plan_;
+  const Lifecycle& lifecycle_;
+  Restraint restraint_;
+};
+
+}  // namespace
+
+bool keep_undeclared(Module& module, const Plan& plan) {
+  bool alters_plan = false;
+  for (const PlannedChange& change : plan.changes) {
+    if (change.before.is_null() || change.after.is_null() || change.deposed) continue;
+    Part& part = module.memo.parts.at(change.address);
+    if (is_taggable(change.before) && !change.makes_object()) alters_plan |= keep_tags(module, change, part);
+    if (part.origin == Origin::adopted) alters_plan |= keep_attributes(module, change, part);
+  }
+  return alters_plan;
+}
+
+Restraint restrain(Module& module, const Plan& plan) { return Restrainer(module, plan).run(); }
+
+FieldChange describe_update(const std::string& address, const std::vector<Difference>& differences) {
+  FieldChange change{address, Value::map(), Value::map()};
+  for (const Difference& difference : differences) {
+    Value before = difference.before;
+    Value after = difference.after;
+    if (before.is_map() && after.is_map()) {
+      std::erase_if(before.edit_members(),
+                    [&](const Member& each) { return difference.after[each.key] == each.value; });
+      std::erase_if(after.edit_members(),
+                    [&](const Member& each) { return difference.before[each.key] == each.value; });
+    }
+    // A value that is becoming a secret may be its earlier self.
+    if (after.contains_sensitive()) before.mark_sensitive();
+    change.before.set(difference.path, std::move(before));
+    change.after.set(difference.path, std::move(after));
+  }
+  return change;
+}
+
+}  // namespace graft::terraform

@@ -1,0 +1,28 @@
+#pragma once
+
+// Keeps tofu from changing what a module does not declare, or what graft may not write.
+
+#include <string>
+#include <vector>
+
+#include "backends/terraform/module/module.h"
+
+namespace graft::terraform {
+
+// Lays the live tags, and an adopted part's undeclared values, under the module's arguments.
+// Returns whether that alters what the plan would write.
+bool keep_undeclared(Module& module, const Plan& plan);
+
+// What a plan must leave as it is, although the module declares it.
+struct Restraint {
+  Freezes freezes;
+  std::vector<FieldChange> unwritten;  // differences that the lifecycle lets graft only report
+  std::vector<std::string> notes;
+  std::vector<Error> refusals;
+};
+
+Restraint restrain(Module& module, const Plan& plan);
+
+FieldChange describe_update(const std::string& address, const std::vector<Difference>& differences);
+
+}  // namespace graft::terraform

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "backends/provider/marker.h"
+#include "backends/terraform/module/source.h"
+#include "model/record.h"
+
+namespace graft::terraform {
+
+using provider::marker_tag;
+using provider::token_tag;
+
+// A create that was journalled, and whose end was not.
+struct PendingCreate {
+  std::string token;      // in its marker tags; empty for a type that gets none
+  bool was_free = false;  // it was looked for by its key, and was not there
+  std::string id;         // as tofu reported it, if it got that far
+};
+
+// One resource instance of a module.
+struct Part {
+  std::string type;
+  std::string provider;   // the name of its provider's configuration: "aws", "aws.replica"
+  std::string id;         // the `id` attribute; empty until it has been seen
+  std::string uid;        // see uid_of
+  std::string import_id;  // set while it exists outside the state
+  Origin origin = Origin::adopted;
+  bool inherited = false;  // it was in the backend's state before graft came
+  std::optional<PendingCreate> pending;
+
+  std::vector<OwnedEntry> entries;  // the tags that graft wrote
+  std::set<std::string> items;      // digests of the rules and other blocks that graft added to an adopted one
+  Value withheld;                   // digests of the secrets that adoption did not send, by attribute
+
+  // What is laid under the module's own arguments, so that tofu leaves alone what the module does not declare.
+  // Each plan checks them against the live object; remembering them saves a second plan.
+  Value tags_beneath;
+  Value defaults;                 // live values, for arguments that come out null
+  std::set<std::string> ignored;  // paths that the module has no argument for
+};
+
+using Parts = std::map<std::string, Part>;  // by address
+
+// A time in which a tofu of graft's may have taken the backend's lock.
+struct LockAttempt {
+  std::string who;  // user@host, as a lock names its holder
+  std::int64_t from_ms = 0;
+  std::int64_t until_ms = 0;
+};
+
+// All that the ledger keeps of a module.
+struct Memo {
+  std::string salt;
+  Source source;
+  Value inputs;
+  std::string state;                     // empty if the module has a backend
+  std::string provider_versions;         // the text of .terraform.lock.hcl
+  Value providers;                       // by name: the settings that the module's own provider blocks came to
+  Value places;                          // by provider name: {id, label}
+  std::set<std::string> secret_outputs;  // those that secret variables flow into
+  Parts parts;
+  std::vector<LockAttempt> lock_attempts;
+
+  bool has_backend() const { return !inputs["backend"].is_null(); }
+};
+
+Value to_value(const Memo& memo);
+Memo read_memo(const Value& stored);  // null gives a new one; throws for one from a newer graft
+
+}  // namespace graft::terraform

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/value.h"
+
+namespace graft::terraform {
+
+// What tofu would do to one resource instance.
+struct PlannedChange {
+  enum class Verb { none, create, update, replace, remove, forget };
+
+  std::string address;
+  std::string moved_from;
+  std::string type;
+  std::string provider;  // as in Part; empty if the resource is no longer declared
+  Verb verb = Verb::none;
+  Value before;  // the live object; both sides have their secrets marked
+  Value after;
+  std::vector<std::string> immutable;  // the attributes that force a replacement
+  bool tainted = false;                // it is replaced because its creation failed
+  bool deposed = false;                // it is the old object of a replacement that did not end
+
+  bool makes_object() const { return verb == Verb::create || verb == Verb::replace; }
+};
+
+// The output through which a plan reports the settings of its providers.
+inline constexpr const char* providers_output = "graft_providers";
+
+struct Plan {
+  std::vector<PlannedChange> changes;  // one for each managed instance, changed or not
+  Value outputs = Value::map();        // afterwards
+  Value providers;                     // see Memo::providers; null unless the overlay asked
+};
+
+Plan read_plan(std::string json);  // the output of `show -json`
+
+// Tells the object that these attributes describe from the others of its type.
+std::string uid_of(const std::string& type, const Value& attributes);
+std::string id_of(const Value& attributes);
+
+}  // namespace graft::terraform

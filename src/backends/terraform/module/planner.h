@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "backends/terraform/module/adoption.h"
+#include "backends/terraform/module/keeping.h"
+
+namespace graft::terraform {
+
+// Plans a module again and again, until nothing that it would create exists and nothing undeclared would change.
+// A subnet can be looked for only once its VPC has been imported, so each level of a half-made estate takes a plan.
+class Planner {
+ public:
+  // `knows_providers`: the memo's provider settings are this run's.
+  Planner(Module& module, bool knows_providers);
+
+  // For review. The plan that tofu has saved may still lack what only matters to a write, such as marker tags.
+  void settle();
+  // Makes the saved plan the one to apply. `afresh`: the state or its backend has changed since the last plan.
+  void settle_for_apply(bool afresh);
+  // Saves a plan of only those addresses, and what they depend on.
+  Plan plan_only(const std::vector<std::string>& addresses);
+
+  const Plan& plan() const { return plan_; }
+  const Restraint& restraint() const { return restraint_; }
+  const Adoption& adoption() const { return adoption_; }
+  const std::set<std::string>& excluded() const { return excluded_; }  // have gone, and may not be created again
+
+ private:
+  Overlay overlay() const;
+  void run_plan();
+  bool recover_from(const TofuFailure& failure);
+  bool mark_secret_outputs(const TofuFailure& failure);
+  void take_parts();
+  void mark_new_objects();
+  bool exclude_what_has_gone();
+  bool learn_from_plan();
+
+  Module& module_;
+  Adoption adoption_;
+  bool asks_for_providers_ = false;
+  bool restrained_ = false;
+  bool trusts_memo_ = true;
+  Restraint restraint_;
+  std::set<std::string> excluded_;
+  Overlay planned_overlay_;
+  Plan plan_;
+};
+
+}  // namespace graft::terraform

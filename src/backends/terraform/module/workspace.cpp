@@ -1,0 +1,214 @@
+#include "backends/terraform/module/workspace.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <mutex>
+
+#include "backends/terraform/module/declaration.h"
+#include "backends/terraform/state/state.h"
+#include "clients/plugin/installed.h"
+#include "core/encoding.h"
+#include "core/files.h"
+#include "core/json_writer.h"
+#include "core/text.h"
+#include "input/json.h"
+
+namespace graft::terraform {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* lock_file = ".terraform.lock.hcl";
+
+void write_scratch(const fs::path& path, std::string_view text) { write_private_file(path, text, Durability::cache); }
+
+process::Environment module_environment(process::Environment environment, const Value& declared) {
+  for (const Member& variable : declared.members()) environment[variable.key] = variable.value.str();
+  if (!environment.contains("TF_PLUGIN_CACHE_DIR")) {
+    const fs::path plugins = plugin::module_providers_folder();
+    make_private_folders(plugins);
+    environment["TF_PLUGIN_CACHE_DIR"] = plugins;
+  }
+  return environment;
+}
+
+// tofu links to a module that has an absolute path, and the overlay must not be written into the original.
+void replace_links_with_copies(const fs::path& modules) {
+  std::vector<fs::path> links;
+  for (const fs::directory_entry& entry : fs::directory_iterator(modules)) {
+    if (entry.is_symlink()) links.push_back(entry.path());
+  }
+  for (const fs::path& link : links) {
+    const fs::path original = fs::canonical(link);
+    fs::remove(link);
+    fs::copy(original, link, fs::copy_options::recursive);
+  }
+}
+
+}  // namespace
+
+// The name is stable, so that a module which reads path.cwd sees no change from run to run.
+HeldFolder::HeldFolder(const std::string& name) {
+  const fs::path parent = fs::absolute(cache_folder() / "modules");
+  make_private_folders(parent);
+  for (int number = 0; path_.empty(); ++number) {
+    const fs::path candidate = parent / fmt::format("{}-{}", sha256_hex(name).substr(0, 16), number);
+    lock_ = Descriptor(::open((candidate.string() + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    if (lock_.is_open() && ::flock(lock_.get(), LOCK_EX | LOCK_NB) == 0) {
+      path_ = candidate;
+    } else if (errno != EWOULDBLOCK) {
+      fail(ErrorKind::terminal,
+           fmt::format("cannot lock {}: {}", candidate.string(), std::generic_category().message(errno)));
+    }
+  }
+  fs::remove_all(path_);
+  make_private_folders(path_);
+}
+
+HeldFolder::~HeldFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+Workspace::Workspace(const std::string& name, const Memo& memo, const process::Environment& environment)
+    : folder_(name),
+      root_(folder_.path() / "source" / memo.source.root),
+      backend_(memo.inputs["backend"]),
+      tofu_(root_, module_environment(environment, memo.inputs["env"])) {
+  memo.source.write_into(folder_.path() / "source");
+  if (!memo.provider_versions.empty()) write_scratch(root_ / lock_file, memo.provider_versions);
+  for (const auto& [file, text] : variable_files(memo.inputs, memo.source.root_blocks())) {
+    write_scratch(folder_.path() / file, text);
+    variable_flags_.push_back("-var-file=" + (folder_.path() / file).string());
+  }
+  select_backend(memo.has_backend());
+  read_configuration();
+}
+
+std::string Workspace::provider_versions() const { return read_file_if_present(root_ / lock_file).value_or(""); }
+
+void Workspace::select_backend(bool remote) {
+  if (remote_ == remote) return;
+  const Value backend = remote ? backend_ : Value::map({{"local", Value::map({{"path", state_file().string()}})}});
+  write_scratch(root_ / "zzzz_graft_backend_override.tf.json",
+                to_json(Value::map({{"terraform", Value::map({{"backend", hcl::escape_templates(backend)}})}})));
+  initialise();
+  remote_ = remote;
+}
+
+void Workspace::initialise() {
+  // Terraform's cache of providers is not safe for two writers.
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  try {
+    tofu_.run({"init", "-reconfigure"});
+  } catch (const TofuFailure& failure) {
+    // The versions that were remembered may no longer fit the module.
+    if (failure.error().message.find("init -upgrade") == std::string::npos) throw;
+    tofu_.run({"init", "-reconfigure", "-upgrade"});
+  }
+}
+
+void Workspace::read_configuration() {
+  configuration_.folder_of[""] = fs::canonical(root_);
+  const fs::path modules = root_ / ".terraform/modules";
+  if (auto text = read_file_if_present(modules / "modules.json")) {
+    replace_links_with_copies(modules);
+    const Value manifest = input::parse_json(std::move(*text), "tofu's list of modules");
+    for (const Value& module : manifest["Modules"].items()) {
+      configuration_.folder_of[module["Key"].str()] = fs::canonical(root_ / module["Dir"].str());
+    }
+  }
+  for (const auto& [name, folder] : configuration_.folder_of) {
+    if (*folder.lexically_relative(fs::canonical(folder_.path())).begin() == "..") {
+      fail(ErrorKind::terminal, fmt::format("the nested module {} is outside graft's copy of the source", name),
+           "call it by a path that is a plain string and starts with ./ or ../");
+    }
+    if (!configuration_.folders.contains(folder)) configuration_.folders.emplace(folder, ModuleBlocks::read(folder));
+  }
+}
+
+void Workspace::load_state(const std::string& remembered) {
+  state_ = remembered;
+  edited_ = false;
+  if (!backend_.is_null()) {
+    select_backend(true);
+    reread_state();
+    // A module that has just been given a backend moves its state there.
+    edited_ = state_.empty() && !remembered.empty();
+    if (edited_) state_ = remembered;
+  }
+  fs::remove(state_file());
+  if (!state_.empty()) write_scratch(state_file(), state_);
+  select_backend(false);
+}
+
+void Workspace::reread_state() {
+  std::string text = *remote_ ? tofu_.run({"state", "pull"}) : read_file_if_present(state_file()).value_or("");
+  // A tofu that was killed leaves an empty file.
+  if (*remote_ || !trim(text).empty()) state_ = trim(text);
+}
+
+void Workspace::forget(const std::vector<std::string>& addresses) {
+  if (addresses.empty() || state_.empty()) return;
+  state_ = without_instances(state_, addresses);
+  write_scratch(state_file(), state_);
+  edited_ = true;
+}
+
+void Workspace::import(const Overlay& overlay, const std::string& address, const std::string& id) {
+  write_overlay(overlay);
+  std::vector<std::string> arguments = with_variables({"import"});
+  arguments.insert(arguments.end(), {"--", address, id});
+  tofu_.run(std::move(arguments));
+  reread_state();
+  edited_ = true;
+}
+
+void Workspace::write_overlay(const Overlay& overlay) {
+  for (const auto& [path, text] : written_) fs::remove(path);
+  written_ = overlay;
+  for (const auto& [path, text] : overlay) write_scratch(path, text);
+}
+
+std::vector<std::string> Workspace::with_variables(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.end(), variable_flags_.begin(), variable_flags_.end());
+  return arguments;
+}
+
+Plan Workspace::plan(const Overlay& overlay, const std::vector<std::string>& flags) {
+  if (*remote_ && edited_) fail(ErrorKind::transient, "the module's state changed while graft was applying it");
+  write_overlay(overlay);
+  std::vector<std::string> arguments = with_variables({"plan", "-json", "-lock=false", "-out=" + plan_file().string()});
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  tofu_.stream(std::move(arguments));
+  return read_plan(tofu_.run({"show", "-json", plan_file().string()}));
+}
+
+void Workspace::apply(const std::function<void(const Value& event)>& on_event) {
+  try {
+    tofu_.stream({"apply", "-json", plan_file().string()}, on_event);
+  } catch (const Failure&) {
+    reread_state();
+    throw;
+  }
+  reread_state();
+}
+
+void Workspace::use_backend() { select_backend(true); }
+
+// tofu refuses the push if someone has written the state since it was pulled.
+void Workspace::push_state() {
+  tofu_.run({"state", "push", state_file().string()});
+  edited_ = false;
+  reread_state();
+}
+
+void Workspace::try_lock() const {
+  tofu_.run(with_variables({"plan", "-refresh=false", "-target=terraform_data.graft_nothing"}));
+}
+
+void Workspace::force_unlock(const std::string& lock_id) const { tofu_.run({"force-unlock", "-force", "--", lock_id}); }
+
+}  // namespace graft::terraform

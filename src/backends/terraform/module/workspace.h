@@ -1,0 +1,80 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/terraform/module/memo.h"
+#include "backends/terraform/module/overlay.h"
+#include "backends/terraform/module/plan.h"
+#include "backends/terraform/tofu.h"
+#include "core/descriptor.h"
+
+namespace graft::terraform {
+
+// A private folder in graft's cache that one process holds. What a killed process left in it is removed.
+class HeldFolder {
+ public:
+  explicit HeldFolder(const std::string& name);
+  HeldFolder(const HeldFolder&) = delete;
+  HeldFolder& operator=(const HeldFolder&) = delete;
+  ~HeldFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  Descriptor lock_;
+};
+
+// An initialised copy of a module. It plans against a local copy of the state, which may be edited freely; only after
+// use_backend() does a command reach the module's own backend.
+class Workspace {
+ public:
+  // Reads the memo's source, inputs and provider versions.
+  Workspace(const std::string& name, const Memo& memo, const process::Environment& environment);
+
+  const Configuration& configuration() const { return configuration_; }
+  std::string provider_versions() const;
+
+  // Starts from the backend's state, or if there is none, from `remembered`.
+  void load_state(const std::string& remembered);
+  const std::string& state() const { return state_; }  // empty if there is none yet
+  void forget(const std::vector<std::string>& addresses);
+  void import(const Overlay& overlay, const std::string& address, const std::string& id);
+
+  Plan plan(const Overlay& overlay, const std::vector<std::string>& flags = {});
+  // Carries out the last plan. Afterwards state() is up to date, whether or not it threw.
+  void apply(const std::function<void(const Value& event)>& on_event);
+
+  void use_backend();
+  bool has_unpushed_edits() const { return edited_; }
+  void push_state();
+  void try_lock() const;  // takes the backend's lock and releases it
+  void force_unlock(const std::string& lock_id) const;
+
+ private:
+  void select_backend(bool remote);
+  void initialise();
+  void read_configuration();
+  void write_overlay(const Overlay& overlay);
+  void reread_state();
+  std::vector<std::string> with_variables(std::vector<std::string> arguments) const;
+  std::filesystem::path state_file() const { return folder_.path() / "local.tfstate"; }
+  std::filesystem::path plan_file() const { return folder_.path() / "plan"; }
+
+  HeldFolder folder_;
+  std::filesystem::path root_;
+  Value backend_;
+  Tofu tofu_;
+  std::vector<std::string> variable_flags_;
+  Configuration configuration_;
+  Overlay written_;
+  std::optional<bool> remote_;  // unset before the first init
+  std::string state_;
+  bool edited_ = false;
+};
+
+}  // namespace graft::terraform

@@ -1,0 +1,191 @@
+#include "backends/terraform/state/state.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "backends/terraform/hcl/syntax.h"
+#include "backends/terraform/state/flat.h"
+#include "core/error.h"
+#include "core/json_writer.h"
+#include "core/path.h"
+#include "core/text.h"
+#include "input/json.h"
+
+namespace graft::terraform {
+namespace {
+
+constexpr int state_format = 4;
+
+[[noreturn]] void refuse_state(std::string_view what, std::string_view cause, std::string hint = {}) {
+  fail(ErrorKind::terminal, fmt::format("{} {}", what, cause), std::move(hint));
+}
+
+Value parse_state_document(std::string text, std::string_view what) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.starts_with("\xFF\xFE")) refuse_state(what, "is UTF-16", "save it as UTF-8, which Terraform itself needs");
+  const std::string_view content = trim(text);
+  if (content.empty()) refuse_state(what, "is empty", "a Terraform that was killed leaves that; restore its backup");
+  if (!content.starts_with('{')) refuse_state(what, "is not a Terraform state: it is no JSON object");
+  try {
+    return input::parse_json(std::move(text), "it");
+  } catch (const Failure& failure) {
+    refuse_state(what, "is cut off or damaged: " + failure.error().message, "restore it from a backup");
+  }
+}
+
+void check_state_format(const Value& document, std::string_view what) {
+  if (document.contains("encrypted_data")) {
+    refuse_state(what, "is encrypted", "read it with `dir`, so that OpenTofu decrypts it");
+  }
+  if (document.contains("format_version")) {
+    refuse_state(what, "is the output of `show -json`, not a state", "`terraform state pull` prints the state");
+  }
+  if (document.contains("backend") && !document.contains("resources")) {
+    refuse_state(what, "holds a backend's settings, not a state", "read the folder above .terraform with `dir`");
+  }
+  if (!document["version"].is_int()) refuse_state(what, "is not a Terraform state: it has no version");
+  const std::int64_t version = document["version"].as_int();
+  if (version != state_format) {
+    refuse_state(what, fmt::format("has format version {}, and graft reads version {}", version, state_format),
+                 version < state_format ? "it is from before Terraform 0.12; a later release upgrades it on apply"
+                                        : "use a newer graft");
+  }
+}
+
+std::string address_in_state(const Value& resource, const Value& instance) {
+  std::string address = resource["module"].str();
+  if (!address.empty()) address += '.';
+  if (resource["mode"].str() == "data") address += "data.";
+  address += resource["type"].str() + "." + resource["name"].str();
+  const Value& key = instance["index_key"];
+  if (key.is_null()) return address;
+  return fmt::format("{}[{}]", address, key.is_string() ? hcl::quote(key.str()) : to_json(key));
+}
+
+// Marks the deepest part that the path reaches: it cannot reach into a set, or into a value of dynamic type.
+void mark_state_path(Value& attributes, const Value& steps) {
+  Path path;
+  for (const Value& step : steps.items()) {
+    const Value& key = step["type"].str() == "index" ? step["value"]["value"] : step["value"];
+    Path next = key.is_int() ? path / static_cast<std::size_t>(key.as_int()) : path / key.str();
+    if (next.find_in(attributes) == nullptr) break;
+    path = std::move(next);
+  }
+  if (!path.steps().empty()) path.edit_in(attributes).mark_sensitive();
+}
+
+Value take_attributes(Value& instance) {
+  Value attributes = instance.contains("attributes_flat") ? unflatten(instance["attributes_flat"])
+                                                          : std::move(instance.edit("attributes"));
+  for (const Value& steps : instance["sensitive_attributes"].items()) mark_state_path(attributes, steps);
+  return attributes;
+}
+
+State read_state_document(Value document) {
+  State state{.writer_version = document["terraform_version"].str()};
+  for (const Member& output : document["outputs"].members()) {
+    const Value& value = output.value["value"];
+    state.outputs.set(output.key, output.value["sensitive"].is_true() ? sensitive(value) : value);
+  }
+  for (Value& resource : document.edit("resources").edit_items()) {
+    for (Value& instance : resource.edit("instances").edit_items()) {
+      if (instance.contains("deposed")) continue;
+      state.instances.push_back({address_in_state(resource, instance), resource["type"].str(),
+                                 resource["mode"].str() != "data", take_attributes(instance)});
+    }
+  }
+  return state;
+}
+
+bool records_provider_secrets(const std::string& writer_version) {
+  std::pair<int, int> release{};
+  return std::sscanf(writer_version.c_str(), "%d.%d", &release.first, &release.second) == 2 &&
+         release >= std::pair(1, 11);
+}
+
+void mark_by_shape(Value& value, const Shape& shape) {
+  if (shape.sensitive) return value.mark_sensitive();
+  if (shape.parts.empty()) return;
+  if (value.is_list()) {
+    for (Value& item : value.edit_items()) mark_by_shape(item, shape.parts.front());
+  } else if (value.is_map() && shape.kind == Shape::Kind::map) {
+    for (Member& member : value.edit_members()) mark_by_shape(member.value, shape.parts.front());
+  } else if (value.is_map()) {
+    for (const Shape& field : shape.parts) {
+      if (value.contains(field.name)) mark_by_shape(value.edit(field.name), field);
+    }
+  }
+}
+
+void mark_by_name(Value& value) {
+  if (value.is_list()) {
+    for (Value& item : value.edit_items()) mark_by_name(item);
+  } else if (value.is_map()) {
+    for (Member& member : value.edit_members()) {
+      const std::string_view name = member.key;
+      const bool secret = name.ends_with("password") || name.ends_with("secret") || name.ends_with("token") ||
+                          name.ends_with("secret_string") || name.ends_with("access_key") ||
+                          name.ends_with("connection_string") || name.starts_with("private_key");
+      secret&& member.value.is_string() ? member.value.mark_sensitive() : mark_by_name(member.value);
+    }
+  }
+}
+
+std::optional<Shape> shape_if_installed(Schemas& schemas, const std::string& type) {
+  try {
+    return schemas.shape_of(type);
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+State read_state(std::string text, std::string_view what) {
+  Value document = parse_state_document(std::move(text), what);
+  check_state_format(document, what);
+  try {
+    return read_state_document(std::move(document));
+  } catch (const Failure& failure) {
+    refuse_state(what, "is damaged: " + failure.error().message);
+  }
+}
+
+void mark_provider_secrets(State& state, Schemas& schemas) {
+  if (records_provider_secrets(state.writer_version)) return;
+  std::map<std::string, std::optional<Shape>> shapes;
+  for (Instance& instance : state.instances) {
+    const auto [known, is_new] = shapes.try_emplace(instance.type);
+    if (is_new) known->second = shape_if_installed(schemas, instance.type);
+    if (known->second) mark_by_shape(instance.attributes, *known->second);
+    // The shape is that of the resource type; a data source of that name may have more attributes.
+    if (!known->second || !instance.managed) mark_by_name(instance.attributes);
+  }
+}
+
+Value to_value(State state) {
+  Value::Members resources;
+  resources.reserve(state.instances.size());
+  for (Instance& instance : state.instances) {
+    resources.push_back({std::move(instance.address), std::move(instance.attributes)});
+  }
+  return Value::map({{"outputs", std::move(state.outputs)}, {"resources", Value::map(std::move(resources))}});
+}
+
+std::string without_instances(std::string text, const std::vector<std::string>& addresses) {
+  const std::set<std::string> dropped(addresses.begin(), addresses.end());
+  Value document = parse_state_document(std::move(text), "the module's state");
+  Value::Items& resources = document.edit("resources").edit_items();
+  for (Value& resource : resources) {
+    std::erase_if(resource.edit("instances").edit_items(),
+                  [&](const Value& instance) { return dropped.contains(address_in_state(resource, instance)); });
+  }
+  std::erase_if(resources, [](const Value& resource) { return resource["instances"].size() == 0; });
+  document.set("serial", document["serial"].int_or(0) + 1);
+  return to_json(document);
+}
+
+}  // namespace graft::terraform

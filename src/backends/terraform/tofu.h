@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "clients/process/process.h"
+#include "core/error.h"
+#include "core/value.h"
+
+namespace graft::terraform {
+
+// tofu ended with an error.
+class TofuFailure : public Failure {
+ public:
+  TofuFailure(Error error, Value::Items diagnostics)
+      : Failure(std::move(error)), diagnostics_(std::move(diagnostics)) {}
+  // Its errors as it reported them, for a command that ran with -json.
+  const Value::Items& diagnostics() const { return diagnostics_; }
+
+ private:
+  Value::Items diagnostics_;
+};
+
+// Runs `tofu`, else `terraform`, in one folder. It never asks a question. Secrets reach it in files, not in arguments.
+class Tofu {
+ public:
+  Tofu(std::filesystem::path folder, process::Environment environment);  // throws if neither is installed
+
+  // Both throw TofuFailure.
+  std::string run(std::vector<std::string> arguments) const;  // returns the standard output
+  // For a command with -json: each line that it prints is an event.
+  void stream(std::vector<std::string> arguments, const std::function<void(const Value&)>& on_event = {}) const;
+
+ private:
+  process::Command command(std::vector<std::string> arguments) const;
+  [[noreturn]] void fail_with(const std::string& verb, const std::string& text, Value::Items diagnostics) const;
+
+  process::Command base_;
+  std::string name_;
+};
+
+}  // namespace graft::terraform
