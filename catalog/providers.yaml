@@ -17,6 +17,7 @@ aws:
     each: resource_tag_mapping_list
     take: "{item.resource_arn}"
   missing: ["no matching", "couldn't find resource"]
+  several: [multiple, too many results]
   compare:
     cidr_block: cidr
     cidr_blocks: cidr
@@ -30,7 +31,11 @@ aws:
   data_endings: [_bucket, _cache, _cluster, _cluster_instance, _database, _dynamodb_table, _file_system, _global_table,
                  _kms_key, _kms_external_key, _kms_replica_key, _opensearch_domain, _elasticsearch_domain, _repository,
                  _replication_group, _snapshot, _stream, _user_pool, _vault, _volume, keyspaces_table, write_table]
-  options: [apply_immediately, force_delete, force_destroy, skip_destroy]
+  options: [apply_immediately, expected_bucket_owner, final_snapshot_identifier, force_delete, force_destroy,
+            skip_destroy, skip_final_snapshot]
+  on_delete:
+    skip_final_snapshot: false
+    final_snapshot_identifier: "{identifier|cluster_identifier}-final-{@token}"
 
 google:
   config: {add_terraform_attribution_label: false}

@@ -7,8 +7,30 @@ aws_s3_bucket:
   holds_data: true
   create_only: [bucket_prefix]
 
+# These four protect a bucket's data, so like the bucket they are abandoned unless their lifecycle says otherwise.
+aws_s3_bucket_versioning:
+  <<: &of_bucket {id: "{bucket}", keys: [[bucket]]}
+  holds_data: true
+  options: [mfa]
+aws_s3_bucket_server_side_encryption_configuration: {<<: *of_bucket, holds_data: true}
+aws_s3_bucket_public_access_block: {<<: *of_bucket, holds_data: true}
+aws_s3_bucket_ownership_controls: {<<: *of_bucket, holds_data: true}
+
+aws_s3_bucket_policy: *of_bucket
+aws_s3_bucket_notification: *of_bucket
+aws_s3_bucket_lifecycle_configuration: *of_bucket
+aws_s3_bucket_cors_configuration: *of_bucket
+aws_s3_bucket_logging: *of_bucket
+aws_s3_bucket_website_configuration: *of_bucket
+
 aws_ecr_repository:
   id: "{name}"
   keys: [[name]]
   arn_type: ecr:repository
   holds_data: true
+
+aws_ecr_lifecycle_policy: &of_repository
+  id: "{repository}"
+  keys: [[repository]]
+
+aws_ecr_repository_policy: *of_repository

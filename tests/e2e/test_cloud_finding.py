@@ -42,7 +42,7 @@ def test_an_unclear_match_is_neither_adopted_nor_duplicated(graft, aws, ec2):
 def test_with_no_ledger_objects_are_found_by_marker_and_identity(graft, aws):
     source = [
         cloud("vpc", "aws_vpc", cidr_block="10.0.0.0/16"),
-        cloud("volume", "aws_ebs_volume", availability_zone="us-east-1a", size=1),
+        cloud("gateway", "aws_customer_gateway", bgp_asn="65000", ip_address="192.0.2.1", type="ipsec.1"),
         cloud("alarm", "aws_cloudwatch_metric_alarm", alarm_name="cpu", comparison_operator="GreaterThanThreshold",
               evaluation_periods=1, metric_name="CPU", namespace="AWS/EC2", period=60, statistic="Sum", threshold=1.5),
     ]  # fmt: skip
@@ -52,7 +52,7 @@ def test_with_no_ledger_objects_are_found_by_marker_and_identity(graft, aws):
     aws.calls.clear()
     rows = graft.apply(source).rows
     assert {id: row["action"] for id, row in rows.items()} == dict.fromkeys(rows, "adopt")
-    assert "marker" in rows["vpc"]["reason"] and "marker" in rows["volume"]["reason"]
+    assert "marker" in rows["vpc"]["reason"] and "marker" in rows["gateway"]["reason"]
     assert "alarm_name" in rows["alarm"]["reason"]
     assert aws.writes() == []
 

@@ -9,19 +9,27 @@
 namespace graft::provider {
 namespace {
 
-bool says_any(const std::string& message, const Names& phrases) {
-  return std::any_of(phrases.begin(), phrases.end(),
-                     [&](const std::string& phrase) { return message.find(phrase) != std::string::npos; });
+// A map has to hold the wanted members, among any others.
+bool meets(const Value& actual, const Value& wanted) {
+  if (!wanted.is_map()) return same_or_blank(actual, wanted);
+  return std::all_of(wanted.members().begin(), wanted.members().end(),
+                     [&](const Member& member) { return actual[member.key] == member.value; });
 }
 
 bool passes(const Value& item, const Value& where, const Value& scope) {
   return std::all_of(where.members().begin(), where.members().end(), [&](const Member& condition) {
     const Value* actual = Path::parse(condition.key).find_in(item);
-    return same_or_blank(actual == nullptr ? Value() : *actual, fill(condition.value, scope).value_or(Value()));
+    const std::optional<Value> wanted = fill(condition.value, scope);
+    return !wanted || meets(actual == nullptr ? Value() : *actual, *wanted);
   });
 }
 
 }  // namespace
+
+bool says_any(const std::string& message, const Names& phrases) {
+  return std::any_of(phrases.begin(), phrases.end(),
+                     [&](const std::string& phrase) { return message.find(phrase) != std::string::npos; });
+}
 
 std::string type_prefix_of(const std::string& provider) { return provider.substr(0, provider.find('-')); }
 
@@ -87,6 +95,11 @@ Value Cloud::source_of(const Step& step, const Value& scope, const std::string& 
     const std::string id = fill_text(step.with.str(), scope);
     return id.empty() ? Value() : read_by_id(step.read, id, region, step.missing).state;
   }
+  if (!step.list.empty()) {
+    const Field& schema = client_.schema().get(plugin::ProviderSchema::Section::list, step.list).root;
+    const Value config = in_region(fill_arguments(step.with, scope), schema, region);
+    return Value::list(unless_missing(step.missing, [&] { return client_.list_identities(step.list, config); }));
+  }
   if (step.data.empty()) return scope.contains("item") ? scope["item"] : scope;
   const Field& schema = client_.schema().get(plugin::ProviderSchema::Section::data_source, step.data).root;
   const Value config = in_region(fill_arguments(step.with, scope), schema, region);
@@ -98,11 +111,14 @@ void Cloud::add_results(const Step& step, Value scope, const std::string& region
   if (source.is_null()) return;
   const Value* listed = step.each.empty() ? nullptr : Path::parse(step.each).find_in(source);
   if (!step.each.empty() && listed == nullptr) return;
+  if (!step.list.empty()) listed = &source;
+  const std::string needed = fill_text(step.contains, scope);
   scope.set("previous", scope["item"]);
   for (const Value& item : listed == nullptr ? Value::Items{source} : listed->items()) {
     scope.set("item", item);
     if (!passes(item, step.where, scope)) continue;
-    if (std::optional<Value> result = step.take.is_null() ? item : fill(step.take, scope)) results.push_back(*result);
+    const std::optional<Value> result = step.take.is_null() ? item : fill(step.take, scope);
+    if (result && result->str().find(needed) != std::string::npos) results.push_back(*result);
   }
 }
 

@@ -48,6 +48,8 @@ class Cloud {
   std::optional<Value> facts_;
 };
 
+bool says_any(const std::string& message, const Names& phrases);
+
 // What the names of a provider's types begin with.
 std::string type_prefix_of(const std::string& provider);
 

@@ -78,7 +78,7 @@ Written write_creation(Cloud& cloud, const Change& change, const Preview& previe
   change.journal(memo.stored());
   if (applied.error) throw Failure(*applied.error);
   if (is_sought_by_marker(type, NaturalKey::of(type, subject.body["fields"]))) {
-    made.twins = twins_of(reader, made.object, change.token);
+    made.twins = twins_of(reader, made.object, change.token, memo.key);
     remove_twins(made, memo, change.token);
   }
   return settle(change, std::move(made), std::move(memo));

@@ -24,6 +24,7 @@ class CloudBackend : public Backend {
     subject.body = read_body(type, subject, diagnostics);
     diagnostics.throw_if_any();
     describe_subject(type, default_tags_, subject);
+    kin_.add(markers_of(subject.stack, subject.id, type.provider().plain_tags));
   }
 
   std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {
@@ -31,7 +32,7 @@ class CloudBackend : public Backend {
     Stocks stocks;
     parallel_for(subjects.size(), observers, [&](std::size_t index) {
       try {
-        observations[index] = observe_subject(*cloud_, *subjects[index], stocks);
+        observations[index] = observe_subject(*cloud_, *subjects[index], stocks, &kin_);
       } catch (const Failure& failure) {
         observations[index].error = failure.error();
       }
@@ -52,6 +53,7 @@ class CloudBackend : public Backend {
  private:
   std::shared_ptr<Cloud> cloud_;
   Value default_tags_;
+  Kin kin_;
 };
 
 class CloudDriver : public Driver {

@@ -31,6 +31,15 @@ Value::Items split_member(const Collection& collection, const Value& member) {
   return atoms;
 }
 
+// Fields that are sent with a member and are no part of its value, such as a parameter's apply_method.
+Names unread_fields(const ResourceType& type, const Collection& collection) {
+  Names fields;
+  for (const std::string& path : type.entry().unreadable) {
+    if (path.starts_with(collection.name + ".")) fields.push_back(path.substr(collection.name.size() + 1));
+  }
+  return fields;
+}
+
 // One entry of a collection.
 struct Atom {
   std::string path;  // empty if it is not known yet
@@ -41,6 +50,7 @@ struct Atom {
 Atom atom_of(const ResourceType& type, const Collection& collection, const Value& spelt) {
   const Field& element = type.root().part(collection.name)->element();
   Atom atom{.spelt = spelt, .meant = canonical(type, element, collection.name, spelt)};
+  for (const std::string& name : unread_fields(type, collection)) atom.meant.erase(name);
   Value::Items parts;
   if (!atom.meant.is_map()) parts.push_back(atom.meant);
   for (const std::string& name : collection.key) {
@@ -64,9 +74,9 @@ Atom atom_of(const ResourceType& type, const Collection& collection, const Value
   return atom;
 }
 
-std::vector<Atom> live_atoms(const ResourceType& type, const Collection& collection, const Value& state) {
+std::vector<Atom> atoms_in(const ResourceType& type, const Collection& collection, const Value& fields) {
   std::vector<Atom> atoms;
-  for (const Value& member : state[collection.name].items()) {
+  for (const Value& member : fields[collection.name].items()) {
     for (const Value& spelt : split_member(collection, member)) atoms.push_back(atom_of(type, collection, spelt));
   }
   std::erase_if(atoms, [](const Atom& atom) { return atom.path.empty(); });
@@ -107,21 +117,26 @@ bool is_owned(const Subject& subject, const std::string& path) {
 std::string tag_key_in(const std::string& path) { return std::get<std::string>(Path::parse(path).steps().back()); }
 
 void edit_collection(const ResourceType& type, const Collection& collection, const Object& object,
-                     const std::vector<EntryEdit>& edits, EditedFields& fields) {
+                     const std::vector<EntryEdit>& edits, const Value& declared, EditedFields& fields) {
   Value members = Value::map();
-  for (const Atom& atom : live_atoms(type, collection, object.state())) members.set(atom.path, atom.spelt);
+  for (const Atom& atom : atoms_in(type, collection, object.state())) members.set(atom.path, atom.spelt);
   const auto listed = [&] {
     Value list = Value::list();
     for (const Member& member : members.members()) list.push_back(member.value);
     return list;
   };
   const Value before = listed();
+  Value spellings = members;
+  for (const Atom& atom : atoms_in(type, collection, declared)) spellings.set(atom.path, atom.spelt);
   bool touched = false;
   for (const EntryEdit& edit : edits) {
     if (!path_within(edit.path, collection.name)) continue;
     touched = true;
     members.erase(edit.path);
-    if (edit.after) members.set(edit.path, *edit.after);
+    if (!edit.after) continue;
+    Value member = *edit.after;
+    for (const std::string& name : unread_fields(type, collection)) member.set(name, spellings[edit.path][name]);
+    members.set(edit.path, std::move(member));
   }
   if (!touched) return;
   fields.before.set(collection.name, before);
@@ -156,7 +171,7 @@ Value live_entries(const ResourceType& type, const Object& object, const Subject
   Value entries = Value::map();
   for (const Member& tag : object.tags.members()) entries.set(child_path(tags_root(type), tag.key), tag.value);
   for (const Collection& collection : type.entry().collections) {
-    for (Atom& atom : live_atoms(type, collection, object.state())) {
+    for (Atom& atom : atoms_in(type, collection, object.state())) {
       const Value* declared = is_owned(subject, atom.path) ? nullptr : subject.entries.find(atom.path);
       for (const std::string& field : collection.loose) {
         if (declared != nullptr && !declared->contains(field)) atom.meant.erase(field);
@@ -170,7 +185,7 @@ Value live_entries(const ResourceType& type, const Object& object, const Subject
 Value with_entries(const ResourceType& type, Value fields, const DeclaredEntries& entries) {
   std::vector<EntryEdit> additions;
   for (const Member& entry : entries.known.members()) additions.push_back({entry.key, std::nullopt, entry.value});
-  const EditedFields added = edit_entries(type, {}, additions);
+  const EditedFields added = edit_entries(type, {}, additions, fields);
   for (const Member& field : added.after.members()) fields.set(field.key, field.value);
   for (const std::string& root : entries.unknown) {
     fields.set(root == tags_root(type) ? type.tags() : root, Value::unknown());
@@ -178,7 +193,8 @@ Value with_entries(const ResourceType& type, Value fields, const DeclaredEntries
   return fields;
 }
 
-EditedFields edit_entries(const ResourceType& type, const Object& object, const std::vector<EntryEdit>& edits) {
+EditedFields edit_entries(const ResourceType& type, const Object& object, const std::vector<EntryEdit>& edits,
+                          const Value& declared) {
   EditedFields fields;
   for (const EntryEdit& edit : edits) {
     if (type.tags().empty() || !path_within(edit.path, tags_root(type))) continue;
@@ -191,7 +207,7 @@ EditedFields edit_entries(const ResourceType& type, const Object& object, const 
     if (edit.after) tags.set(tag_key_in(edit.path), *edit.after);
   }
   for (const Collection& collection : type.entry().collections)
-    edit_collection(type, collection, object, edits, fields);
+    edit_collection(type, collection, object, edits, declared, fields);
   return fields;
 }
 

@@ -32,6 +32,7 @@ struct EditedFields {
   Value before;
   Value after;
 };
-EditedFields edit_entries(const ResourceType& type, const Object& object, const std::vector<EntryEdit>& edits);
+EditedFields edit_entries(const ResourceType& type, const Object& object, const std::vector<EntryEdit>& edits,
+                          const Value& declared = {});
 
 }  // namespace graft::provider

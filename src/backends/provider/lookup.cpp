@@ -28,6 +28,13 @@ std::string ids_of(const Objects& objects) {
   return join_some(ids, most_listed);
 }
 
+// "name", or for aws_docdb_cluster, "cluster_identifier".
+bool names_object(const std::string& field, const std::string& type) {
+  const std::size_t cut = field.rfind('_');
+  if (cut == std::string::npos) return field == "name" || field == "identifier";
+  return is_among(field.substr(cut + 1), {"name", "identifier", "id"}) && type.ends_with("_" + field.substr(0, cut));
+}
+
 class Lookup {
  public:
   Lookup(const Reader& reader, const Query& query)
@@ -44,15 +51,22 @@ class Lookup {
     }
     if (key_ && !key_->is_known()) return {Outcome::not_known_yet};
 
-    // Tags that were given to find it by outrank a key that the cloud does not keep unique.
-    const bool uses_key = key_ && !(by_tags && (key_->has_tags() || key_->rule().weak));
-    const Objects matches = uses_key ? by_key() : Objects();
-    if (!matches.empty() && !key_->rule().weak) return only(matches, key_->names());
+    std::optional<NaturalKey> weak;
+    for (const NaturalKey& key : NaturalKey::all_of(type_, query_.fields)) {
+      // Tags that were given to find it by outrank a key that the cloud does not keep unique.
+      if (!key.is_known() || (by_tags && (key.has_tags() || key.rule().weak))) continue;
+      if (key.rule().weak) {
+        weak = key;
+      } else if (Finding finding = only(by_key(key), key.names()); finding.object) {
+        return finding;
+      }
+    }
     const bool uses_marker = !query_.markers.empty() && is_sought_by_marker(type_, key_);
     if (uses_marker) {
       if (Finding finding = only(by_marker(), "its marker"); finding.object) return finding;
+      if (Finding finding = by_likely_name(); finding.object) return finding;
     }
-    if (!matches.empty()) fail_weak(matches);
+    if (weak) refuse_weak_matches(*weak);
     return {key_ || by_tags || uses_marker ? Outcome::absent : Outcome::cannot_be_looked_for};
   }
 
@@ -65,11 +79,34 @@ class Lookup {
          "name the right one with find.id");
   }
 
-  [[noreturn]] void fail_weak(const Objects& matches) const {
+  void refuse_weak_matches(const NaturalKey& key) const {
+    Objects matches = by_key(key);
+    if (query_.is_another) std::erase_if(matches, query_.is_another);
+    if (matches.empty()) return;
+    const auto has_name_tag = [](const Key& each) { return is_among("tags.Name", each.fields); };
     fail(ErrorKind::terminal,
-         fmt::format("{} matches {}, which is too little to tell whether it is this {}", ids_of(matches), key_->names(),
+         fmt::format("{} matches {}, which is too little to tell whether it is this {}", ids_of(matches), key.names(),
                      type_.name()),
-         fmt::format("adopt it with find: {{id: {}}}, or declare a Name tag to tell them apart", matches.front().id));
+         fmt::format("adopt it with find: {{id: {}}}, or {}set adopt: false to create another", matches.front().id,
+                     std::ranges::any_of(type_.entry().keys, has_name_tag) ? "declare a Name tag or " : ""));
+  }
+
+  // Most types outside the catalog import by their name. Some clouds answer a create of a name that is taken with the
+  // object that has it, which would then count as graft's own.
+  Finding by_likely_name() const {
+    if (key_ || type_.catalogued()) return {};
+    for (const Member& field : query_.fields.members()) {
+      if (field.value.str().empty() || !names_object(field.key, type_.name())) continue;
+      try {
+        std::optional<Object> object = reader_.by_id(field.value.str());
+        if (object && object->state()[field.key] == field.value) {
+          return {Outcome::found, std::move(object), "by its " + field.key};
+        }
+      } catch (const Failure& failure) {
+        if (failure.error().kind != ErrorKind::terminal) throw;
+      }
+    }
+    return {};
   }
 
   Finding by_given_id(const std::string& id) const {
@@ -94,11 +131,12 @@ class Lookup {
     return only(tagged, "find.tags");
   }
 
-  Objects by_key() const {
-    const NaturalKey key = key_->completed(reader_);
+  Objects by_key(const NaturalKey& declared) const {
+    const NaturalKey key = declared.completed(reader_);
     const auto matches = [&](const Object& object) { return key.matches(object); };
     if (query_.stock == nullptr) return those_that(key.candidates(reader_), matches);
-    const Objects listed = those_that(query_.stock->listed(), matches);
+    // Under a key that the cloud keeps unique, one match is all there is.
+    const Objects listed = key.has_tags() || key.rule().weak ? Objects() : those_that(query_.stock->listed(), matches);
     return listed.empty() ? those_that(query_.stock->all(), matches) : listed;
   }
 
@@ -106,7 +144,8 @@ class Lookup {
     for (const std::string& marker : query_.markers) {
       const Value tags = Value::map({{std::string(marker_tag), marker}});
       const auto is_tagged = [&](const Object& object) { return has_tags(object, tags); };
-      Objects found = query_.stock == nullptr ? reader_.by_tags(tags) : those_that(query_.stock->all(), is_tagged);
+      Objects found = query_.stock == nullptr ? marked_with(reader_, query_.fields, tags)
+                                              : those_that(query_.stock->all(), is_tagged);
       if (!found.empty()) return found;
     }
     return {};

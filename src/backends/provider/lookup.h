@@ -5,6 +5,7 @@
 //   auto cloud = providers.connect(providers.target(type, target));
 //   Finding finding = look_for(reader_for(*cloud, type, fields), {.fields = fields});
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ struct Query {
   Value find;                        // {id} or {tags}, or null
   std::vector<std::string> markers;  // see markers_of
   Stock* stock = nullptr;
+  // Whether an object that matches a weak key is known to be another than the one declared. Unset, none is.
+  std::function<bool(const Object&)> is_another;
 };
 
 struct Finding {

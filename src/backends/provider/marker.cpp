@@ -54,4 +54,14 @@ std::optional<std::string> other_stack_in(const std::string& marker, const Stack
   return theirs.str();
 }
 
+void Kin::add(const std::vector<std::string>& markers) {
+  const std::lock_guard lock(mutex_);
+  markers_.insert(markers.begin(), markers.end());
+}
+
+bool Kin::has(const std::string& marker) const {
+  const std::lock_guard lock(mutex_);
+  return markers_.contains(marker);
+}
+
 }  // namespace graft::provider

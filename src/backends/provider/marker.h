@@ -1,6 +1,8 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,5 +20,17 @@ std::vector<std::string> markers_of(const StackName& stack, const std::string& s
 
 // The stack that a marker names, if that is another than `stack`.
 std::optional<std::string> other_stack_in(const std::string& marker, const StackName& stack, bool plain);
+
+// The markers of the resources that one run has met. An object with another marker of the same stack may be what a
+// renamed resource made. Threads may share it.
+class Kin {
+ public:
+  void add(const std::vector<std::string>& markers);
+  bool has(const std::string& marker) const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::set<std::string> markers_;
+};
 
 }  // namespace graft::provider

@@ -58,6 +58,7 @@ std::string canonical_text(const std::string& text, std::optional<Meaning> meani
   if (meaning == Meaning::any_case) return lower(text);
   if (meaning == Meaning::dns_name) return lower(text.ends_with('.') ? text.substr(0, text.size() - 1) : text);
   if (meaning == Meaning::last_part) return last_part_of(text);
+  if (meaning == Meaning::url) return without_scheme(text);
   return canonical_json(text);
 }
 

@@ -48,28 +48,38 @@ std::string text_of_part(const Value& part) { return part.is_scalar() ? part.as_
 }  // namespace
 
 std::optional<NaturalKey> NaturalKey::of(const ResourceType& type, const Value& fields) {
-  if (type.provider().ledger_only) return std::nullopt;
+  std::vector<NaturalKey> keys = all_of(type, fields);
+  return keys.empty() ? std::nullopt : std::optional(std::move(keys.front()));
+}
+
+std::vector<NaturalKey> NaturalKey::all_of(const ResourceType& type, const Value& fields) {
+  std::vector<NaturalKey> keys;
+  if (type.provider().ledger_only) return keys;
   const TypeEntry& entry = type.entry();
   const auto is_filled = [&](const std::string& name) {
     return entry.defaults.contains(name) || is_given(part_at(Path::parse(name), fields));
   };
   for (const Key& key : entry.keys) {
-    if (std::all_of(key.fields.begin(), key.fields.end(), is_filled)) return NaturalKey(type, key, false, fields);
+    if (!std::ranges::all_of(key.fields, is_filled) || !std::ranges::all_of(key.given, is_filled)) continue;
+    keys.push_back({type, key, false, fields});
+    if (!key.falls_back) break;
   }
-  if (std::optional<Key> key = identity_key(type, fields)) return NaturalKey(type, std::move(*key), true, fields);
-  return std::nullopt;
+  if (!keys.empty()) return keys;
+  if (std::optional<Key> key = identity_key(type, fields)) keys.push_back({type, std::move(*key), true, fields});
+  return keys;
 }
 
 NaturalKey::NaturalKey(const ResourceType& type, Key rule, bool is_identity, const Value& fields)
     : type_(type), rule_(std::move(rule)), is_identity_(is_identity), fields_(Value::map()), tags_(Value::map()) {
   Names parts = rule_.fields;
   parts.insert(parts.end(), rule_.optional.begin(), rule_.optional.end());
+  parts.insert(parts.end(), rule_.given.begin(), rule_.given.end());
   for (const std::string& name : parts) {
     const Path path = Path::parse(name);
     const Value part = part_at(path, fields);
     known_ = known_ && !part.contains_unknown();
     if (!part.is_null()) path.edit_in(fields_) = part;
-    if (first_step(path) != type.tags()) paths_.push_back(path);
+    if (first_step(path) != type.tags() && !is_among(name, rule_.given)) paths_.push_back(path);
   }
   if (fields_[type.tags()].is_map()) tags_ = fields_[type.tags()];
   meaning_ = canonical(type, fields_);
@@ -164,8 +174,17 @@ bool is_marked(const ResourceType& type, const std::optional<NaturalKey>& key) {
 }
 
 bool is_sought_by_marker(const ResourceType& type, const std::optional<NaturalKey>& key) {
-  if (!is_marked(type, key) || !type.can_be_found_by_tags()) return false;
-  return !key || key->has_tags() || key->rule().weak || !type.entry().tagged.empty();
+  if (!is_marked(type, key)) return false;
+  if (key && key->leads_to_marker()) return true;
+  return type.can_be_found_by_tags() && (!key || key->has_tags() || !type.entry().tagged.empty());
+}
+
+Objects marked_with(const Reader& reader, const Value& fields, const Value& tags) {
+  const std::optional<NaturalKey> key = NaturalKey::of(reader.type(), fields);
+  if (!key || !key->leads_to_marker()) return reader.by_tags(tags);
+  Objects objects = key->completed(reader).candidates(reader);
+  std::erase_if(objects, [&](const Object& object) { return !has_tags(object, tags); });
+  return objects;
 }
 
 }  // namespace graft::provider

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "backends/provider/reader.h"
 
@@ -11,11 +12,14 @@ namespace graft::provider {
 class NaturalKey {
  public:
   static std::optional<NaturalKey> of(const ResourceType& type, const Value& fields);
+  // That one, and those that it falls back to.
+  static std::vector<NaturalKey> all_of(const ResourceType& type, const Value& fields);
 
   const Key& rule() const { return rule_; }
   const Value& fields() const { return fields_; }  // the declared ones that hold its parts
   bool is_known() const { return known_; }
   bool has_tags() const { return tags_.size() != 0; }
+  bool leads_to_marker() const { return rule_.weak && !has_tags(); }  // its candidates include what graft made by it
   bool is_a_name() const;       // the id follows from it, so the cloud assigns none
   std::string address() const;  // of the parts that cannot change in place; empty if there is none
   std::string values() const;   // "10.0.2.0/24"
@@ -44,5 +48,7 @@ class NaturalKey {
 bool is_marked(const ResourceType& type, const std::optional<NaturalKey>& key);
 // Whether an object is also looked for by them. A key that the cloud keeps unique saves that call, and the right to it.
 bool is_sought_by_marker(const ResourceType& type, const std::optional<NaturalKey>& key);
+// The objects with these marker tags, of those that a declaration with these fields can have made.
+Objects marked_with(const Reader& reader, const Value& fields, const Value& tags);
 
 }  // namespace graft::provider

@@ -57,20 +57,21 @@ class RecordedLookup {
   std::optional<Sighting> find_known() const {
     std::optional<Object> object = by_memo();
     if (!object) return std::nullopt;
-    Objects twins = memo_.twin.empty() ? Objects() : twins_of(reader_, *object, memo_.twin);
+    Objects twins = memo_.twin.empty() ? Objects() : twins_of(reader_, *object, memo_.twin, memo_.key);
     return Sighting{reader_, std::move(*object), std::move(twins), "by its id in the ledger"};
   }
 
   std::optional<Sighting> find_pending() const {
     const std::string& token = record_.intent->token;
     const std::optional<NaturalKey> key = NaturalKey::of(reader_.type(), memo_.key);
-    Objects made = is_sought_by_marker(reader_.type(), key) ? reader_.by_tags(token_tags(token)) : Objects();
+    Objects made =
+        is_sought_by_marker(reader_.type(), key) ? marked_with(reader_, memo_.key, token_tags(token)) : Objects();
     std::sort(made.begin(), made.end(), [](const Object& left, const Object& right) { return left.uid < right.uid; });
 
     std::optional<Object> object = memo_.recall(reader_);
     if (!object && !made.empty()) object = made.front();
     if (!object && key && !key->rule().weak) {
-      object = look_for(reader_, {.fields = memo_.key}).object;
+      object = look_for(reader_, {.fields = memo_.key, .is_another = [](const Object&) { return true; }}).object;
       if (object && memo_.marked && !has_tags(*object, token_tags(token))) object.reset();
     }
     if (!object) return std::nullopt;
@@ -84,13 +85,18 @@ class RecordedLookup {
   Stock* stock_;
 };
 
-std::optional<Sighting> find_declared(Cloud& cloud, const Subject& subject, Stocks& stocks) {
+std::optional<Sighting> find_declared(Cloud& cloud, const Subject& subject, Stocks& stocks, const Kin* kin) {
   if (subject.body.is_null() || cloud.type(subject.type).provider().ledger_only) return std::nullopt;
   const Value& fields = subject.body["fields"];
   const Reader reader = reader_for(cloud, subject.type, fields);
-  Finding finding = look_for(reader, {fields, subject.body["find"],
-                                      markers_of(subject.stack, subject.slot, reader.type().provider().plain_tags),
-                                      stocks.find(reader, fields)});
+  const bool plain = reader.type().provider().plain_tags;
+  const auto is_another = [&](const Object& object) {
+    const std::string& marker = object.tags[marker_tag].str();
+    return !subject.lifecycle.adopt || other_stack_in(marker, subject.stack, plain) ||
+           (kin != nullptr && kin->has(marker));
+  };
+  Finding finding = look_for(reader, {fields, subject.body["find"], markers_of(subject.stack, subject.slot, plain),
+                                      stocks.find(reader, fields), is_another});
   if (!finding.object) return std::nullopt;
   Sighting sighting{reader, std::move(*finding.object), {}, std::move(finding.found_by)};
   // The search by token may lag this one.
@@ -112,8 +118,8 @@ std::string unready_reason(const ResourceType& type, const Value& state) {
 
 }  // namespace
 
-Objects twins_of(const Reader& reader, const Object& object, const std::string& token) {
-  Objects twins = reader.by_tags(token_tags(token));
+Objects twins_of(const Reader& reader, const Object& object, const std::string& token, const Value& fields) {
+  Objects twins = marked_with(reader, fields, token_tags(token));
   std::erase_if(twins, [&](const Object& twin) { return twin.uid == object.uid; });
   return twins;
 }
@@ -154,11 +160,11 @@ Observation observation_of(const Subject& subject, Sighting sighting) {
   return observed;
 }
 
-Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks) {
+Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks, const Kin* kin) {
   std::optional<Sighting> sighting;
   if (subject.record) sighting = RecordedLookup(cloud, subject, stocks).run();
   const bool is_namesake = sighting && !sighting->matches_intent && sighting->object.uid != subject.record->uid;
-  if (!sighting || (is_namesake && !subject.body.is_null())) sighting = find_declared(cloud, subject, stocks);
+  if (!sighting || (is_namesake && !subject.body.is_null())) sighting = find_declared(cloud, subject, stocks, kin);
   return sighting ? observation_of(subject, std::move(*sighting)) : Observation{.presence = Presence::absent};
 }
 

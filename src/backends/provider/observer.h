@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "backends/provider/marker.h"
 #include "backends/provider/reader.h"
 #include "backends/provider/stock.h"
 #include "model/backend.h"
@@ -18,14 +19,14 @@ struct Sighting {
 };
 
 // Looks in the ledger first, then for what is declared. Throws what keeps it from knowing.
-Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks);
+Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks, const Kin* kin = nullptr);
 
 Observation observation_of(const Subject& subject, Sighting sighting);
 
 // A state as expressions read it: with all tags but the markers, and with what is declared and cannot be read back.
 Value visible_value(const ResourceType& type, Value state, const Value& fields);
 
-// The others that carry the object's token.
-Objects twins_of(const Reader& reader, const Object& object, const std::string& token);
+// The others that carry the object's token. `fields` hold its key.
+Objects twins_of(const Reader& reader, const Object& object, const std::string& token, const Value& fields = {});
 
 }  // namespace graft::provider

@@ -6,14 +6,34 @@
 namespace graft::provider {
 namespace {
 
+const Value* value_named(const std::string& name, const Value& scope) {
+  const Value* value = name.starts_with('@') ? scope.find(name) : Path::parse(name).find_in(scope);
+  return value == nullptr || value->is_null() || value->contains_unknown() || *value == Value("") ? nullptr : value;
+}
+
+std::optional<Value> gathered(std::string_view placeholder, const Value& scope) {
+  std::vector<std::string> words;
+  for (const std::string& name : split(placeholder, '+')) {
+    const Value* value = value_named(name, scope);
+    if (value == nullptr || *value == Value(false)) continue;
+    if (value->is_list()) {
+      for (const Value& item : value->items()) words.push_back(item.as_text());
+    } else {
+      words.push_back(value->is_true() ? name : value->as_text());
+    }
+  }
+  return words.empty() ? std::nullopt : std::optional<Value>(join(words, "_"));
+}
+
 std::optional<Value> placeholder_value(std::string_view placeholder, const Value& scope) {
-  constexpr std::string_view last = ":last";
-  const bool shorten = placeholder.ends_with(last);
-  if (shorten) placeholder.remove_suffix(last.size());
-  for (const std::string& name : split(placeholder, '|')) {
-    const Value* value = name.starts_with('@') ? scope.find(name) : Path::parse(name).find_in(scope);
-    if (value == nullptr || value->is_null() || value->contains_unknown() || *value == Value("")) continue;
-    return shorten ? Value(last_part_of(value->as_text())) : *value;
+  if (placeholder.find('+') != std::string_view::npos) return gathered(placeholder, scope);
+  const std::string_view names = placeholder.substr(0, placeholder.find(':'));
+  const std::string_view form = placeholder.substr(names.size());
+  for (const std::string& name : split(names, '|')) {
+    const Value* value = value_named(name, scope);
+    if (value == nullptr) continue;
+    if (form == ":last") return last_part_of(value->as_text());
+    return form == ":bare" ? Value(without_scheme(value->as_text())) : *value;
   }
   return std::nullopt;
 }
@@ -74,5 +94,11 @@ Value fill_arguments(const Value& pattern, const Value& scope) {
 }
 
 std::string last_part_of(std::string_view text) { return std::string(text.substr(text.rfind('/') + 1)); }
+
+std::string without_scheme(std::string_view url) {
+  constexpr std::string_view mark = "://";
+  const std::size_t at = url.find(mark);
+  return std::string(at == std::string_view::npos ? url : url.substr(at + mark.size()));
+}
 
 }  // namespace graft::provider

@@ -130,6 +130,14 @@ std::optional<Object> Reader::by_arn(const std::string& arn, bool is_of_this_typ
        "name it with find.id; if it has just been deleted, wait until the tagging API drops it");
 }
 
+Objects Reader::by_tagging_api(const Value& scope, bool is_of_this_type) const {
+  Objects objects;
+  for (const Value& arn : cloud_->search(type_.provider().arns_by_tags, scope, region_)) {
+    if (std::optional<Object> object = by_arn(arn.str(), is_of_this_type)) objects.push_back(std::move(*object));
+  }
+  return objects;
+}
+
 Objects Reader::by_tags(const Value& tags) const {
   if (!type_.can_be_found_by_tags()) {
     fail(ErrorKind::input, fmt::format("{} cannot be looked for by its tags", type_.name()), "name it with find.id");
@@ -141,14 +149,17 @@ Objects Reader::by_tags(const Value& tags) const {
     given.edit("@tag_filters").push_back(Value::map({{"key", tag.key}, {"values", values}}));
     given.edit("@filters").push_back(Value::map({{"name", "tag:" + tag.key}, {"values", values}}));
   }
+  const bool of_this_type = !entry.arn_type.empty() || tags.contains(marker_tag) || tags.contains(token_tag);
   Objects objects;
-  if (!entry.tagged.empty()) {
-    objects = by_search(entry.tagged, given);
-  } else {
-    const bool of_this_type = !entry.arn_type.empty() || tags.contains(marker_tag) || tags.contains(token_tag);
-    for (const Value& arn : cloud_->search(type_.provider().arns_by_tags, given, region_)) {
-      if (std::optional<Object> object = by_arn(arn.str(), of_this_type)) objects.push_back(std::move(*object));
-    }
+  try {
+    objects = entry.tagged.empty() ? by_tagging_api(given, of_this_type) : by_search(entry.tagged, given);
+  } catch (const Failure& failure) {
+    // A data source for one object does not name the several that it met. The tagging API does, though it may lag.
+    const Error& error = failure.error();
+    const bool met_several = error.kind == ErrorKind::terminal && says_any(error.message, type_.provider().several);
+    if (!met_several || entry.tagged.empty() || entry.arn_type.empty()) throw;
+    objects = by_tagging_api(given, of_this_type);
+    if (objects.size() < 2) throw;
   }
   std::erase_if(objects, [&](const Object& object) { return !has_tags(object, tags); });  // filters know wildcards
   return objects;

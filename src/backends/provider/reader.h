@@ -47,6 +47,7 @@ class Reader {
   std::optional<Object> if_present(plugin::Instance instance, const std::string& imported_as = {}) const;
   bool answers_to(const Object& object, const std::string& id) const;
   std::optional<Object> by_arn(const std::string& arn, bool is_of_this_type) const;
+  Objects by_tagging_api(const Value& scope, bool is_of_this_type) const;
 
   Cloud* cloud_;
   ResourceType type_;

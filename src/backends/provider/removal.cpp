@@ -1,5 +1,7 @@
 #include "backends/provider/removal.h"
 
+#include <algorithm>
+
 #include "backends/provider/declaration.h"
 #include "backends/provider/pattern.h"
 #include "core/json_writer.h"
@@ -11,7 +13,11 @@ namespace {
 Value delete_options(const Reader& reader, const Object& object, const Value& declared, const std::string& token) {
   Value scope = reader.scope(object.state());
   scope.set("@token", token.substr(0, 8));
-  Value options = fill_arguments(reader.type().entry().on_delete, scope);
+  const ResourceType& type = reader.type();
+  const Value& common = type.provider().on_delete;
+  const auto has_field = [&](const Member& option) { return type.root().part(option.key) != nullptr; };
+  const bool takes_common = type.entry().on_delete.is_null() && std::ranges::all_of(common.members(), has_field);
+  Value options = fill_arguments(takes_common ? common : type.entry().on_delete, scope);
   for (const Member& option : declared.members()) options.set(option.key, option.value);
   return options;
 }

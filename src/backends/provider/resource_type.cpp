@@ -51,7 +51,8 @@ Value ResourceType::tags_in(const Value& state) const {
 
 bool ResourceType::can_be_found_by_tags() const {
   if (tags_.empty()) return false;
-  return !entry_->tagged.empty() || (!provider_->arns_by_tags.empty() && root().part("arn") != nullptr);
+  if (!entry_->tagged.empty()) return true;
+  return entry_->in_tagging_api && !provider_->arns_by_tags.empty() && root().part("arn") != nullptr;
 }
 
 const Collection* ResourceType::collection(std::string_view field) const {

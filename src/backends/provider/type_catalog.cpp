@@ -22,9 +22,16 @@ Names read_names(const Value& list) {
 
 Step read_step(const Value& step) {
   if (step.is_string()) return {.take = step};
-  expect_keys(step, "a step", {"data", "read", "with", "each", "where", "take", "missing"});
-  return {step["data"].str(), step["read"].str(),         step["with"], step["each"].str(), step["where"],
-          step["take"],       read_names(step["missing"])};
+  expect_keys(step, "a step", {"data", "list", "read", "with", "each", "where", "take", "contains", "missing"});
+  return {.data = step["data"].str(),
+          .list = step["list"].str(),
+          .read = step["read"].str(),
+          .with = step["with"],
+          .each = step["each"].str(),
+          .where = step["where"],
+          .take = step["take"],
+          .contains = step["contains"].str(),
+          .missing = read_names(step["missing"])};
 }
 
 Search read_search(const Value& steps) {
@@ -42,9 +49,14 @@ std::map<std::string, Search> read_searches(const Value& map) {
 
 Key read_key(const Value& key) {
   if (key.is_list()) return {.fields = read_names(key)};
-  expect_keys(key, "a key", {"fields", "optional", "import", "search", "weak"});
-  return {read_names(key["fields"]), read_names(key["optional"]), key["import"].str(), read_search(key["search"]),
-          key["weak"].is_true()};
+  expect_keys(key, "a key", {"fields", "optional", "given", "import", "search", "weak", "falls_back"});
+  return {.fields = read_names(key["fields"]),
+          .optional = read_names(key["optional"]),
+          .given = read_names(key["given"]),
+          .import = key["import"].str(),
+          .search = read_search(key["search"]),
+          .weak = key["weak"].is_true(),
+          .falls_back = key["falls_back"].is_true()};
 }
 
 Collection read_collection(const Member& member) {
@@ -54,10 +66,10 @@ Collection read_collection(const Member& member) {
 }
 
 Meanings read_meanings(const Value& map) {
-  static const Meanings by_name{{"cidr", Meaning::cidr},          {"protocol", Meaning::protocol},
-                                {"port", Meaning::port},          {"version", Meaning::version},
-                                {"any_case", Meaning::any_case},  {"dns_name", Meaning::dns_name},
-                                {"last_part", Meaning::last_part}};
+  static const Meanings by_name{{"cidr", Meaning::cidr},           {"protocol", Meaning::protocol},
+                                {"port", Meaning::port},           {"version", Meaning::version},
+                                {"any_case", Meaning::any_case},   {"dns_name", Meaning::dns_name},
+                                {"last_part", Meaning::last_part}, {"url", Meaning::url}};
   Meanings meanings;
   for (const Member& member : map.members()) {
     const auto found = by_name.find(member.value.str());
@@ -85,11 +97,13 @@ TypeEntry read_type_entry(const Value& entry) {
   expect_keys(entry, "a type", {"id",        "uid",     "keys",           "renamable",  "defaults",    "tagged",
                                 "arn_type",  "bulk",    "confirm_absent", "missing",    "check_id",    "holds_data",
                                 "tags",      "entries", "compare",        "unreadable", "create_only", "options",
-                                "on_delete", "pending", "ready"});
+                                "on_delete", "pending", "ready",          "one_of"});
+  const bool in_tagging_api = entry["tagged"] != Value(false);
   TypeEntry type{.uid = entry["uid"].str(),
                  .renamable = read_names(entry["renamable"]),
                  .defaults = read_searches(entry["defaults"]),
-                 .tagged = read_search(entry["tagged"]),
+                 .tagged = in_tagging_api ? read_search(entry["tagged"]) : Search(),
+                 .in_tagging_api = in_tagging_api,
                  .arn_type = entry["arn_type"].str(),
                  .confirm_absent = read_search(entry["confirm_absent"]),
                  .missing = read_names(entry["missing"]),
@@ -105,6 +119,7 @@ TypeEntry read_type_entry(const Value& entry) {
                  .ready = entry["ready"]};
   if (entry.contains("id")) type.id = entry["id"].as_string();
   for (const Value& key : entry["keys"].items()) type.keys.push_back(read_key(key));
+  for (const Value& group : entry["one_of"].items()) type.one_of.push_back(read_names(group));
   for (const Member& member : entry["entries"].members()) type.collections.push_back(read_collection(member));
   if (const Value* bulk = entry.find("bulk")) {
     expect_keys(*bulk, "bulk", {"with", "ids"});
@@ -114,9 +129,10 @@ TypeEntry read_type_entry(const Value& entry) {
 }
 
 ProviderEntry read_provider_entry(const Value& entry) {
-  expect_keys(entry, "a provider",
-              {"ledger_only", "config", "facts", "place", "tags", "all_tags", "plain_tags", "default_tags",
-               "arns_by_tags", "region_field", "data_endings", "missing", "compare", "create_only", "options"});
+  expect_keys(
+      entry, "a provider",
+      {"ledger_only", "config", "facts", "place", "tags", "all_tags", "plain_tags", "default_tags", "arns_by_tags",
+       "region_field", "data_endings", "missing", "compare", "create_only", "options", "several", "on_delete"});
   return {.ledger_only = entry["ledger_only"].is_true(),
           .config = entry["config"],
           .facts = read_searches(entry["facts"]),
@@ -129,9 +145,11 @@ ProviderEntry read_provider_entry(const Value& entry) {
           .region_field = entry["region_field"].str(),
           .data_endings = read_names(entry["data_endings"]),
           .missing = read_names(entry["missing"]),
+          .several = read_names(entry["several"]),
           .meanings = read_meanings(entry["compare"]),
           .create_only = read_names(entry["create_only"]),
-          .options = read_names(entry["options"])};
+          .options = read_names(entry["options"]),
+          .on_delete = entry["on_delete"]};
 }
 
 const std::map<std::string, TypeEntry>& type_entries() {

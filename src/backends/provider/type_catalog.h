@@ -18,11 +18,13 @@ bool is_among(std::string_view name, const Names& names);
 // Turns one item into any number. Its values hold patterns.
 struct Step {
   std::string data;  // a data source to read, or
-  std::string read;  // a resource type to import, with `with` as the id; with neither, the item itself is used
+  std::string list;  // a resource type whose identities to list, or
+  std::string read;  // a resource type to import, with `with` as the id; with none, the item itself is used
   Value with;
   std::string each;
   Value where;
   Value take;
+  std::string contains;
   Names missing;
 };
 using Search = std::vector<Step>;
@@ -30,9 +32,11 @@ using Search = std::vector<Step>;
 struct Key {
   Names fields;    // paths, all of which have to be declared; the tags' name stands for all declared tags
   Names optional;  // paths that are empty on the object unless they are declared
+  Names given;     // paths that have to be declared, and that the lookup itself answers for
   std::string import;
   Search search;
-  bool weak = false;  // a match is too little to adopt on, and too much to create beside
+  bool weak = false;        // a match is too little to adopt on, and too much to create beside
+  bool falls_back = false;  // if nothing matches, the next key that is filled is tried
 };
 
 // A set whose members graft owns one by one.
@@ -49,7 +53,7 @@ struct Bulk {
   Search ids;  // gives the ids of all that the list call should have given
 };
 
-enum class Meaning { cidr, protocol, port, version, any_case, dns_name, last_part };
+enum class Meaning { cidr, protocol, port, version, any_case, dns_name, last_part, url };
 using Meanings = std::map<std::string, Meaning, std::less<>>;  // by a path without indices
 
 struct TypeEntry {
@@ -59,6 +63,7 @@ struct TypeEntry {
   Names renamable;
   std::map<std::string, Search> defaults;
   Search tagged;
+  bool in_tagging_api = true;
   std::string arn_type;
   std::optional<Bulk> bulk;
   Search confirm_absent;
@@ -68,6 +73,7 @@ struct TypeEntry {
   std::string tags;
   std::vector<Collection> collections;
   Meanings meanings;
+  std::vector<Names> one_of;
   Names unreadable;
   Names create_only;
   Names options;
@@ -89,9 +95,11 @@ struct ProviderEntry {
   std::string region_field;
   Names data_endings;
   Names missing;
+  Names several;
   Meanings meanings;
   Names create_only;
   Names options;
+  Value on_delete;
 };
 
 // Both throw input errors, with positions in the catalog's files.

@@ -43,7 +43,7 @@ std::string unheeded_note(const ResourceType& type, const Difference& difference
 UpdateRequest request_for(const Change& change, const Sighting& sighting, const Memo& memo) {
   const ResourceType& type = sighting.reader.type();
   const Value& fields = change.subject.body["fields"];
-  UpdateRequest request{.options = memo.options};
+  UpdateRequest request{.options = memo.options, .declared = fields};
   if (change.operation == Operation::release || fields.is_unknown()) return request;
   const Value remembered = remembered_values(type, fields);
   const auto is_sent = [&](const std::string& path) {

@@ -25,7 +25,10 @@ Names texts_of(const std::vector<Path>& paths) {
 class UpdatePlanner {
  public:
   UpdatePlanner(const Reader& reader, const Object& object, const UpdateRequest& request)
-      : reader_(reader), type_(reader.type()), request_(request), edited_(edit_entries(type_, object, request.edits)) {
+      : reader_(reader),
+        type_(reader.type()),
+        request_(request),
+        edited_(edit_entries(type_, object, request.edits, request.declared)) {
     plan_.prior = object.instance;
     Value& prior = plan_.prior.state;
     for (const Member& option : request.options.members()) prior.set(option.key, option.value);
@@ -48,6 +51,7 @@ class UpdatePlanner {
     plan_.config = mirror();
     for (const Difference& difference : request_.differences) {
       difference.path.edit_in(plan_.config) = difference.wanted;
+      clear_alternatives(difference.path);
       if (difference.unreadable) pair_with_version(difference);
     }
     for (const Member& field : edited_.after.members()) plan_.config.set(field.key, field.value);
@@ -81,6 +85,30 @@ class UpdatePlanner {
       for (std::size_t index = 0; index < prior.size(); ++index) {
         adopt_defaults(prior.edit_items()[index], planned.items()[index], child_path(path, index));
       }
+    }
+  }
+
+  // A declared field puts an end to those that exclude it, as a listener's redirect does to its target group.
+  void clear_alternatives(const Path& changed) {
+    Path parent;
+    std::string prefix;
+    for (const Path::Step& step : changed.steps()) {
+      if (const auto* name = std::get_if<std::string>(&step)) {
+        for (const Names& group : type_.entry().one_of) {
+          if (is_among(prefix + *name, group)) clear_undeclared(parent, prefix, group);
+        }
+        prefix += *name + ".";
+      }
+      parent = std::visit([&](const auto& next) { return parent / next; }, step);
+    }
+  }
+
+  void clear_undeclared(const Path& parent, const std::string& prefix, const Names& group) {
+    for (const std::string& field : group) {
+      const Path path = parent / field.substr(prefix.size());
+      if (path.find_in(request_.declared) != nullptr) continue;
+      path.erase_in(plan_.config);
+      requested_.push_back(path.str());
     }
   }
 

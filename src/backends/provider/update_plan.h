@@ -13,6 +13,7 @@ struct UpdateRequest {
   std::vector<Difference> hidden;       // declared values that cannot be read back, and are taken to be in place
   std::vector<EntryEdit> edits;
   Value options;
+  Value declared;  // all the declared fields
 };
 
 struct UpdatePlan {

@@ -196,17 +196,30 @@ Value Client::read_data_source(const std::string& name, const Value& config) {
   return unpack(checked(ask<wire::ValueReply>(*supervisor_.process(), Method::query, request)).value().msgpack(), root);
 }
 
-std::vector<Instance> Client::list(const std::string& type, const Value& config) {
+std::vector<Instance> Client::listed(const std::string& type, const Value& config, bool with_objects) {
   wire::QueryRequest request = query_request(type, schema_->get(Section::list, type).root, config);
-  request.set_with_objects(true);
+  request.set_with_objects(with_objects);
   request.set_limit(std::numeric_limits<std::int32_t>::max());
   std::vector<Instance> instances;
   for (const std::string& bytes : supervisor_.process()->call(Method::list, request.SerializeAsString())) {
     const auto event = checked(decode_reply<wire::ListEvent>(bytes));
-    Value state = unpack(event.state().msgpack(), root_of(type));
-    if (!state.is_null()) instances.push_back({std::move(state), {}, event.identity().data().msgpack()});
+    instances.push_back({unpack(event.state().msgpack(), root_of(type)), {}, event.identity().data().msgpack()});
   }
   return instances;
+}
+
+std::vector<Instance> Client::list(const std::string& type, const Value& config) {
+  std::vector<Instance> instances = listed(type, config, true);
+  std::erase_if(instances, [](const Instance& instance) { return instance.state.is_null(); });
+  return instances;
+}
+
+Value::Items Client::list_identities(const std::string& type, const Value& config) {
+  Value::Items identities;
+  for (const Instance& instance : listed(type, config, false)) {
+    identities.push_back(unpack(instance.identity, schema_->get(Section::identity, type).root));
+  }
+  return identities;
 }
 
 }  // namespace graft::plugin

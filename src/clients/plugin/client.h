@@ -56,10 +56,12 @@ class Client {
   Value read_data_source(const std::string& name, const Value& config);
   // It may leave objects out without saying so.
   std::vector<Instance> list(const std::string& type, const Value& config);
+  Value::Items list_identities(const std::string& type, const Value& config);
 
  private:
   std::shared_ptr<PluginProcess> start();
   Instance import(const std::string& type, const std::string& request);
+  std::vector<Instance> listed(const std::string& type, const Value& config, bool with_objects);
   const Field& root_of(const std::string& type) const;
   template <typename Reply>
   std::optional<Error> error_in(const Reply& reply);

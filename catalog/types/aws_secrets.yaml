@@ -1,0 +1,34 @@
+aws_kms_key:
+  id: "{key_id}"
+  keys:
+    - [tags.Name]
+    - {fields: [description], search: {list: aws_kms_key, take: "{item.id}"}, weak: true}
+  renamable: [description]
+  arn_type: kms:key
+  holds_data: true
+  options: [bypass_policy_lockout_safety_check, deletion_window_in_days]
+
+aws_kms_alias:
+  id: "{name}"
+  keys: [[name]]
+  compare: {target_key_id: last_part}
+
+aws_secretsmanager_secret:
+  id: "{arn}"
+  keys:
+    - fields: [name]
+      search: {data: aws_secretsmanager_secret, with: {name: "{name}"}, take: "{item.arn}"}
+    - fields: [name_prefix]
+      search: {data: aws_secretsmanager_secrets, with: {filter: [{name: name, values: ["{name_prefix}"]}]}, each: arns}
+      weak: true
+  arn_type: secretsmanager:secret
+  holds_data: true
+  options: [force_overwrite_replica_secret, recovery_window_in_days]
+  on_delete: {recovery_window_in_days: 30}  # an import leaves it empty, which deletes for good
+
+aws_ssm_parameter:
+  id: "{name}"
+  keys: [[name]]
+  arn_type: ssm:parameter
+  one_of: [[value, insecure_value, value_wo]]
+  create_only: [overwrite]
