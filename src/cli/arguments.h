@@ -13,6 +13,9 @@ struct Arguments {
   std::vector<std::string> words;  // positional
   std::vector<std::string> files;
   std::vector<std::string> vars;
+  std::vector<std::string> types;
+  std::vector<std::string> tags;
+  std::string from_state;
   std::string stack;
   std::string ledger = ".graft";
   std::string output;

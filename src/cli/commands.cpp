@@ -97,6 +97,16 @@ std::vector<Command> ledger_commands() {
 
 std::vector<Command> tool_commands() {
   return {
+      {"generate",
+       "Print a Stack for what is live, or for what a Terraform state manages",
+       run_generate,
+       {{"stack", 0, "NAME", "The stack's name", &Arguments::stack, {}, true},
+        {"type", 0, "TYPE", "A resource type to list; may be repeated", &Arguments::types},
+        {"tag", 0, "KEY=VALUE", "Only objects with this tag, and their parts; may be repeated", &Arguments::tags},
+        {"from-state", 0, "FILE", "A Terraform state, or - for standard input", &Arguments::from_state},
+        output_flag({"yaml", "json"})},
+       {"graft generate --stack network --type aws_vpc aws_subnet --tag env=prod > network.yaml",
+        "terraform state pull | graft generate --stack network --from-state - > network.yaml 2> removed.tf"}},
       {"providers",
        "List the Terraform providers that graft finds, or install some",
        run_providers,

@@ -46,6 +46,7 @@ int run_forget(const Arguments& arguments);
 int run_output(const Arguments& arguments);
 int run_validate(const Arguments& arguments);
 int run_graph(const Arguments& arguments);
+int run_generate(const Arguments& arguments);
 int run_providers(const Arguments& arguments);
 int run_completion(const Arguments& arguments);
 int run_manual(const Arguments& arguments);

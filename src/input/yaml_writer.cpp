@@ -13,8 +13,8 @@
 namespace graft::input {
 namespace {
 
-constexpr std::array<std::string_view, 8> leading_keys = {"apiVersion", "kind",     "id",   "name",
-                                                          "namespace",  "metadata", "type", "target"};
+constexpr std::array<std::string_view, 10> leading_keys = {"apiVersion", "kind", "id",     "name",    "namespace",
+                                                           "metadata",   "type", "target", "targets", "resources"};
 
 std::ptrdiff_t rank_of(const Member* member) {
   return std::find(leading_keys.begin(), leading_keys.end(), member->key) - leading_keys.begin();

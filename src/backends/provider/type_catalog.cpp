@@ -14,12 +14,6 @@ void expect_keys(const Value& map, std::string_view what, const Names& known) {
   diagnostics.throw_if_any();
 }
 
-Names read_names(const Value& list) {
-  Names names;
-  for (const Value& item : list.items()) names.push_back(item.as_string());
-  return names;
-}
-
 Step read_step(const Value& step) {
   if (step.is_string()) return {.take = step};
   expect_keys(step, "a step", {"data", "list", "read", "with", "each", "where", "take", "contains", "missing"});
@@ -32,13 +26,6 @@ Step read_step(const Value& step) {
           .take = step["take"],
           .contains = step["contains"].str(),
           .missing = read_names(step["missing"])};
-}
-
-Search read_search(const Value& steps) {
-  if (!steps.is_list() && !steps.is_null()) return {read_step(steps)};
-  Search search;
-  for (const Value& step : steps.items()) search.push_back(read_step(step));
-  return search;
 }
 
 std::map<std::string, Search> read_searches(const Value& map) {
@@ -88,6 +75,19 @@ std::map<std::string, Entry> load_entries(std::string_view prefix, Entry (*read)
 }
 
 }  // namespace
+
+Names read_names(const Value& list) {
+  Names names;
+  for (const Value& item : list.items()) names.push_back(item.as_string());
+  return names;
+}
+
+Search read_search(const Value& steps) {
+  if (!steps.is_list() && !steps.is_null()) return {read_step(steps)};
+  Search search;
+  for (const Value& step : steps.items()) search.push_back(read_step(step));
+  return search;
+}
 
 bool is_among(std::string_view name, const Names& names) {
   return std::find(names.begin(), names.end(), name) != names.end();

@@ -102,7 +102,9 @@ struct ProviderEntry {
   Value on_delete;
 };
 
-// Both throw input errors, with positions in the catalog's files.
+// These throw input errors, with positions in the catalog's files.
+Names read_names(const Value& list);
+Search read_search(const Value& steps);
 TypeEntry read_type_entry(const Value& entry);
 ProviderEntry read_provider_entry(const Value& entry);
 

@@ -1,0 +1,1 @@
+graft_library(generate USES graft_provider PRIVATE graft_terraform graft_catalog graft_input TESTS_USE graft_input)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "generate/draft.h"
+#include "generate/estate.h"
+
+namespace graft::generate {
+
+// Gives each draft an id that is unique, and that expressions can use: "subnet_10_0_1_0_24".
+void assign_ids(Drafts& drafts);
+
+// Where a part is a resource of its own, as a rule is, its parent no longer declares such parts inline.
+void drop_mirrored_parts(Drafts& drafts);
+
+// A Stack's spec, with references, and with each resource after those that it refers to.
+Value assemble(Estate& estate, Drafts drafts, const Value& outputs);
+
+}  // namespace graft::generate

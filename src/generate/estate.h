@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "backends/provider/providers.h"
+#include "backends/provider/reader.h"
+
+namespace graft::generate {
+
+// The clouds that the caller's environment leads to, one for each provider. Threads may share it.
+class Estate {
+ public:
+  explicit Estate(provider::Providers& providers) : providers_(providers) {}
+
+  // Contacts no cloud. Throws an input error if no installed provider has the type.
+  provider::ResourceType type(const std::string& name);
+  // Settings for a provider that has not been connected yet. The first that are given stay.
+  void prefer(const std::string& type, const Value& config);
+  provider::Reader reader(const std::string& type, const std::string& region = {});
+
+  // The key of `spec.targets` for a type, which is its provider's name.
+  std::string target_of(const std::string& type);
+  // That target, which leads only to the place that was read.
+  Value target(const std::string& provider);
+
+ private:
+  provider::Providers& providers_;
+  std::mutex mutex_;
+  std::map<std::string, Value> configs_;
+  std::map<std::string, std::shared_ptr<provider::Cloud>> clouds_;
+};
+
+}  // namespace graft::generate
