@@ -2,6 +2,7 @@
 
 #include "dialects/load.h"
 #include "engine/engine.h"
+#include "wiring/cluster_reader.h"
 #include "wiring/stores.h"
 
 namespace graft::cli {
@@ -20,9 +21,9 @@ Declaration declare(const std::vector<input::Source>& sources, const Arguments& 
   const dialects::Context context{
       .schemas = declaration.toolkit.schemas,
       .default_namespace = wiring::default_namespace(arguments.kube()),
-      .validate = [drivers = declaration.toolkit.drivers](const Stack& stack, Diagnostics& faults) {
-        engine::validate(stack, drivers, faults);
-      }};
+      .validate = [drivers = declaration.toolkit.drivers](
+                      const Stack& stack, Diagnostics& faults) { engine::validate(stack, drivers, faults); },
+      .read_object = purpose == Purpose::check ? nullptr : wiring::cluster_reader(arguments.kube())};
   const dialects::LoadOptions options{arguments.stack, arguments.vars, purpose == Purpose::check, context};
   Diagnostics diagnostics;
   Stack& stack = declaration.stack = dialects::load_stack(sources, options, diagnostics);

@@ -1,5 +1,6 @@
 #include "dialects/translate.h"
 
+#include "dialects/ack/linking.h"
 #include "dialects/kro/instance.h"
 
 namespace graft::dialects {
@@ -11,6 +12,7 @@ bool is_passthrough(const Value& manifest) {
 
 void translate(Graph& graph, const Context& context, Diagnostics& diagnostics) {
   kro::translate_instances(graph, context, diagnostics);
+  ack::translate_manifests(graph, context);
 }
 
 }  // namespace graft::dialects

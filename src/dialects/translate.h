@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "dialects/cluster_reader.h"
 #include "model/shape.h"
 #include "model/stack.h"
 
@@ -20,6 +21,7 @@ struct Context {
   std::string default_namespace = "default";  // for a manifest that names none
   // Checks a kro definition's graph, which may have no instance to be checked through. Optional.
   std::function<void(const Stack&, Diagnostics&)> validate;
+  ClusterReader read_object;                                        // unset where no cluster may be contacted
   std::vector<std::shared_ptr<const kro::Definition>> definitions;  // those known from outside the graph
   std::vector<const kro::Definition*> enclosing;                    // those whose instances the graph is inside
 };

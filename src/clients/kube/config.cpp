@@ -242,6 +242,11 @@ Config load_config(const Selection& selection) {
   return *config;
 }
 
+bool has_config(const Selection& selection) {
+  const bool is_named = !selection.kubeconfig.empty() || !selection.context.empty();
+  return is_named || !read_kubeconfigs({}).empty() || in_cluster_config();
+}
+
 Config parse_config(std::string_view text, std::string_view source, const std::string& context, Trust trust) {
   MergedConfig merged;
   merged.add(text, std::string(source), {});

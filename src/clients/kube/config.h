@@ -45,6 +45,7 @@ struct Selection {
 
 // As kubectl does: the named file, else those in KUBECONFIG merged, else ~/.kube/config, else the Pod's own account.
 Config load_config(const Selection& selection);
+bool has_config(const Selection& selection);  // whether there is anything for load_config to read
 
 // A confined kubeconfig may name no program and no file; one that does is a denial.
 enum class Trust { full, confined };

@@ -138,6 +138,10 @@ class BlockBuilder {
 
   void put(const std::string& place, Value value, const std::string& path) {
     if (value.is_null()) return;
+    if (place.empty()) {
+      for (const Member& member : value.members()) put(member.key, placed(member.value, value.position()), path);
+      return;
+    }
     if (const auto [first, fresh] = sources_.emplace(place, path); !fresh) {
       fail_at(value.position(), fmt::format("{} and {} say the same thing", first->second, path), "give one of them");
     }

@@ -10,7 +10,7 @@
 //   values, why        what each allowed value becomes, null for nothing; and why no other is allowed
 //   as: first, rest    the first item of a list goes on; the others go to the path in `rest`, or are an error
 //   spread: true       the enclosing block is repeated for each item, with the item's fields added
-//   to                 where the result goes. With none, the fields of a block join the enclosing block.
+//   to                 where the result goes. With none, the members of a map join the enclosing block.
 
 #include <functional>
 #include <map>

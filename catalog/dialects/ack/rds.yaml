@@ -1,0 +1,93 @@
+rds/DBInstance:
+  plural: dbinstances
+  type: aws_db_instance
+  offers: spec.dbInstanceIdentifier
+  synced: live.status in ["available", "backing-up", "storage-optimization"]
+  always: {apply_immediately: true}  # as ACK does
+  annotations:
+    rds.services.k8s.aws/skip-final-snapshot: skip_final_snapshot
+    rds.services.k8s.aws/final-db-snapshot-identifier: final_snapshot_identifier
+    rds.services.k8s.aws/delete-automated-backups: delete_automated_backups
+    rds.services.k8s.aws/last-applied-secret-reference: {ignored: it is ACK's own note}
+  spec:
+    dbInstanceIdentifier: identifier
+    dbInstanceClass: instance_class
+    engine: engine
+    engineVersion: engine_version
+    allocatedStorage: allocated_storage
+    masterUsername: username
+    masterUserPassword: {to: password, via: secret}
+    manageMasterUserPassword: manage_master_user_password
+    masterUserSecretKMSKeyID: master_user_secret_kms_key_id
+    dbName: db_name
+    dbSubnetGroupName: db_subnet_group_name
+    dbSubnetGroupRef: {to: db_subnet_group_name, via: reference, kind: rds/DBSubnetGroup}
+    vpcSecurityGroupIDs: vpc_security_group_ids
+    vpcSecurityGroupRefs: {to: vpc_security_group_ids, via: reference, kind: ec2/SecurityGroup}
+    autoMinorVersionUpgrade: auto_minor_version_upgrade
+    availabilityZone: availability_zone
+    backupRetentionPeriod: backup_retention_period
+    backupTarget: backup_target
+    caCertificateIdentifier: ca_cert_identifier
+    characterSetName: character_set_name
+    copyTagsToSnapshot: copy_tags_to_snapshot
+    customIAMInstanceProfile: custom_iam_instance_profile
+    databaseInsightsMode: database_insights_mode
+    dbParameterGroupName: parameter_group_name
+    dbSnapshotIdentifier: snapshot_identifier
+    deletionProtection: deletion_protection
+    domain: domain
+    domainIAMRoleName: domain_iam_role_name
+    enableCloudwatchLogsExports: enabled_cloudwatch_logs_exports
+    enableCustomerOwnedIP: customer_owned_ip_enabled
+    enableIAMDatabaseAuthentication: iam_database_authentication_enabled
+    iops: iops
+    kmsKeyID: kms_key_id
+    licenseModel: license_model
+    maxAllocatedStorage: max_allocated_storage
+    monitoringInterval: monitoring_interval
+    monitoringRoleARN: monitoring_role_arn
+    monitoringRoleRef: {to: monitoring_role_arn, via: reference, kind: iam/Role}
+    multiAZ: multi_az
+    ncharCharacterSetName: nchar_character_set_name
+    networkType: network_type
+    optionGroupName: option_group_name
+    performanceInsightsEnabled: performance_insights_enabled
+    performanceInsightsKMSKeyID: performance_insights_kms_key_id
+    performanceInsightsRetentionPeriod: performance_insights_retention_period
+    port: port
+    preferredBackupWindow: backup_window
+    preferredMaintenanceWindow: maintenance_window
+    publiclyAccessible: publicly_accessible
+    replicaMode: replica_mode
+    sourceDBInstanceIdentifier: replicate_source_db
+    storageEncrypted: storage_encrypted
+    storageThroughput: storage_throughput
+    storageType: storage_type
+    timezone: timezone
+    dbClusterIdentifier: &aurora {refused: declare a cluster's member as an aws_rds_cluster_instance}
+    promotionTier: *aurora
+    tags: &tags {to: tags, as: pairs}
+  status:
+    dbInstanceStatus: live.status
+    dbiResourceID: live.resource_id
+    endpoint: {address: live.address, port: live.port, hostedZoneID: live.hosted_zone_id}
+    masterUserSecret:
+      secretARN: live.master_user_secret[0].secret_arn
+      secretStatus: live.master_user_secret[0].secret_status
+      kmsKeyID: live.master_user_secret[0].kms_key_id
+
+rds/DBSubnetGroup:
+  plural: dbsubnetgroups
+  type: aws_db_subnet_group
+  offers: spec.name
+  spec:
+    name: name
+    description: description
+    subnetIDs: subnet_ids
+    subnetRefs: {to: subnet_ids, via: reference, kind: ec2/Subnet}
+    tags: *tags
+  status:
+    subnetGroupStatus: '"Complete"'
+    vpcID: live.vpc_id
+    supportedNetworkTypes: live.supported_network_types

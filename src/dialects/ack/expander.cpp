@@ -1,0 +1,84 @@
+#include "dialects/ack/expander.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "dialects/ack/expansion.h"
+
+namespace graft::dialects::ack {
+namespace {
+
+// Looks through a resource's value, which is a list if it has forEach. Notes if what is unknown might be the one.
+const Value* find_among(const Value& value, const Sought& sought, bool& may_be_unknown) {
+  may_be_unknown = may_be_unknown || value.is_unknown();
+  if (value.is_list()) {
+    for (const Value& round : value.items()) {
+      if (const Value* found = find_among(round, sought, may_be_unknown)) return found;
+    }
+  }
+  if (!sought.type->describes(value)) return nullptr;
+  const Sought named = sought_for(value, *sought.type);
+  may_be_unknown = may_be_unknown || !named.is_known();
+  return named.is_known() && named == sought ? &value : nullptr;
+}
+
+class ManifestExpander : public Expander {
+ public:
+  ManifestExpander(Links links, Portion portion, const Context& context)
+      : links_(std::move(links)),
+        portion_(portion),
+        default_namespace_(context.default_namespace),
+        read_object_(context.read_object) {}
+
+  std::optional<Expansion> expand(const Input& input) const override {
+    if (input.body.is_unknown()) return std::nullopt;
+    const Neighbours neighbours{[&](const Sought& sought) { return find(sought, input.dependencies); },
+                                [this](const Sought& sought) { return comes_later(sought); }};
+    const auto expand = portion_ == Portion::manifest ? expand_manifest : expand_late_rules;
+    return expand(with_namespace(input.body, default_namespace_), input.resource.lifecycle, input.target, neighbours);
+  }
+
+ private:
+  bool comes_later(const Sought& sought) const {
+    return sought.is_known() && std::find(links_.later.begin(), links_.later.end(), sought) != links_.later.end();
+  }
+
+  bool is_linked(const std::string& id, const Sought& sought) const {
+    return std::any_of(links_.earlier.begin(), links_.earlier.end(),
+                       [&](const Links::Link& link) { return link.type == sought.type && link.id == id; });
+  }
+
+  Value find(const Sought& sought, const Value& dependencies) const {
+    if (!sought.is_known() || (portion_ == Portion::manifest && comes_later(sought))) return Value::unknown();
+    // Anything that comes first may bring a Secret or a referent about. It must not hide where the manifest goes.
+    const bool chooses_place = sought.type == &namespace_type || sought.type == &config_map_type;
+    bool may_come = false;
+    for (const Member& dependency : dependencies.members()) {
+      bool may_be_unknown = false;
+      if (const Value* found = find_among(dependency.value, sought, may_be_unknown)) return *found;
+      may_come = may_come || (may_be_unknown && (!chooses_place || is_linked(dependency.key, sought)));
+    }
+    return may_come ? Value::unknown() : find_in_cluster(sought, read_object_);
+  }
+
+  Links links_;
+  Portion portion_;
+  std::string default_namespace_;
+  ClusterReader read_object_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Expander> make_expander(Links links, Portion portion, const Context& context) {
+  return std::make_shared<ManifestExpander>(std::move(links), portion, context);
+}
+
+Value with_namespace(Value manifest, const std::string& fallback) {
+  const Value& metadata = manifest["metadata"];
+  if (metadata.is_null() || (metadata.is_map() && (metadata["namespace"].is_null() || metadata["namespace"] == ""))) {
+    manifest.edit("metadata").set("namespace", fallback);
+  }
+  return manifest;
+}
+
+}  // namespace graft::dialects::ack

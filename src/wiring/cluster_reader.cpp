@@ -1,0 +1,56 @@
+#include "wiring/cluster_reader.h"
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "clients/http/url.h"
+
+namespace graft::wiring {
+
+Value read_object(const kube::Client& client, const dialects::ObjectName& object) {
+  const bool has_group = object.api_version.find('/') != std::string::npos;
+  const std::string space = object.space.empty() ? "" : "/namespaces/" + http::escape(object.space);
+  const std::string path = fmt::format("/{}/{}{}/{}/{}", has_group ? "apis" : "api", object.api_version, space,
+                                       object.plural, http::escape(object.name));
+  return client.get(path).value_or(Value());
+}
+
+dialects::ClusterReader remembering(dialects::ClusterReader read) {
+  struct Answer {
+    Value object;
+    std::optional<Failure> failure;
+  };
+  struct Memory {
+    std::mutex mutex;
+    std::map<dialects::ObjectName, Answer> answers;
+  };
+  return [read = std::move(read), memory = std::make_shared<Memory>()](const dialects::ObjectName& object) {
+    const std::lock_guard lock(memory->mutex);
+    auto found = memory->answers.find(object);
+    if (found == memory->answers.end()) {
+      Answer answer;
+      try {
+        answer.object = read(object);
+      } catch (const Failure& failure) {
+        answer.failure = failure;
+      }
+      found = memory->answers.emplace(object, std::move(answer)).first;
+    }
+    const Answer& answer = found->second;
+    if (answer.failure) throw Failure(*answer.failure);
+    return answer.object;
+  };
+}
+
+dialects::ClusterReader cluster_reader(const KubeFlags& flags) {
+  return remembering([selection = kube::Selection{flags.kubeconfig, flags.context, flags.space},
+                      client = std::optional<kube::Client>()](const dialects::ObjectName& object) mutable {
+    if (!client && kube::has_config(selection)) client.emplace(kube::load_config(selection));
+    return client ? read_object(*client, object) : Value();
+  });
+}
+
+}  // namespace graft::wiring
