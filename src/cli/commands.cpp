@@ -83,7 +83,7 @@ std::vector<Command> ledger_commands() {
       {"output",
        "Print the outputs of the last apply",
        run_output,
-       stored_stack_flags + Flags{output_flag({"text", "json", "tfvars"}),
+       stored_stack_flags + Flags{output_flag({"text", "json", "tfvars", "external"}),
                                   {"show-secrets", 0, "", "Print sensitive values in clear", &Arguments::show_secrets}},
        {"graft output --stack network -o json", "graft output --stack network -o tfvars > network.auto.tfvars"}},
       {"forget",

@@ -18,18 +18,31 @@ bool is_hcl_name(const std::string& name) {
          std::isdigit(static_cast<unsigned char>(name[0])) == 0;
 }
 
+// A program would take a mask for the value.
+Value without_secrets(Value outputs) {
+  std::erase_if(outputs.edit_members(), [](const Member& output) {
+    if (!output.value.contains_sensitive()) return false;
+    print_warnings(
+        {{ErrorKind::terminal, fmt::format("{} is sensitive, and is left out", output.key), "give --show-secrets"}});
+    return true;
+  });
+  return outputs;
+}
+
+// Terraform's `external` data source takes only strings. `jsondecode` gives the others back.
+std::string to_external(Value outputs) {
+  for (Member& output : outputs.edit_members()) {
+    if (!output.value.is_string()) output.value = to_json(output.value);
+  }
+  return to_pretty_json(outputs) + "\n";
+}
+
 // JSON is HCL too, once the two openers of a template are doubled. They can stand only inside its strings.
 std::string to_tfvars(const Value& outputs) {
   std::string text;
   for (const Member& output : outputs.members()) {
     if (!is_hcl_name(output.key)) {
       fail(ErrorKind::terminal, fmt::format("the output \"{}\" cannot name a Terraform variable", output.key));
-    }
-    // A mask in its place would be taken for the value.
-    if (output.value.contains_sensitive()) {
-      print_warnings(
-          {{ErrorKind::terminal, fmt::format("{} is sensitive, and is left out", output.key), "give --show-secrets"}});
-      continue;
     }
     text +=
         fmt::format("{} = {}\n", output.key, replace_all(replace_all(to_json(output.value), "${", "$${"), "%{", "%%{"));
@@ -47,9 +60,12 @@ int run_output(const Arguments& arguments) {
   if (arguments.show_secrets) outputs = without_marks(outputs);
   if (arguments.wants_json()) {
     print_result(to_pretty_json(masked(outputs)) + "\n");
+  } else if (arguments.output == "tfvars") {
+    print_result(to_tfvars(without_secrets(outputs)));
+  } else if (arguments.output == "external") {
+    print_result(to_external(without_secrets(outputs)));
   } else {
-    print_result(arguments.output == "tfvars" ? to_tfvars(outputs)
-                                              : render_outputs(outputs, "", Painter(Stream::results)));
+    print_result(render_outputs(outputs, "", Painter(Stream::results)));
   }
   return exit_success;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clients/plugin/plugin_process.h"
 #include "core/text.h"
 #include "input/json.h"
 
@@ -53,10 +54,9 @@ Tofu::Tofu(std::filesystem::path folder, process::Environment environment) {
   if (!program) {
     fail(ErrorKind::terminal, "neither tofu nor terraform is on PATH", "install OpenTofu: https://opentofu.org");
   }
-  // Extra arguments could approve, lock or target behind graft's back, and a log on standard error holds secrets.
-  std::erase_if(environment, [](const auto& variable) {
-    return variable.first.starts_with("TF_CLI_ARGS") || variable.first.starts_with("TF_LOG");
-  });
+  // Extra arguments could approve, lock or target behind graft's back.
+  std::erase_if(environment, [](const auto& variable) { return variable.first.starts_with("TF_CLI_ARGS"); });
+  plugin::silence_provider_logs(environment);
   environment["TF_CLI_ARGS"] = "-no-color";
   environment["TF_IN_AUTOMATION"] = "1";
   environment["TF_INPUT"] = "0";
@@ -86,6 +86,15 @@ std::string Tofu::run(std::vector<std::string> arguments) const {
     fail_with(verb, outcome.errors.empty() ? fmt::format("it ended with status {}", outcome.code) : outcome.errors, {});
   }
   return std::move(outcome.output);
+}
+
+// For a state that was never written, some backends give nothing, and others a blank one with no lineage.
+std::string Tofu::pull_state() const {
+  std::string text = run({"state", "pull"});
+  constexpr std::size_t longest_blank = 1024;
+  if (text.size() > longest_blank) return text;
+  const bool is_blank = trim(text).empty() || input::parse_json(text, name_ + "'s state")["lineage"].str().empty();
+  return is_blank ? "" : text;
 }
 
 void Tofu::stream(std::vector<std::string> arguments, const std::function<void(const Value&)>& on_event) const {

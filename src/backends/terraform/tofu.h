@@ -32,6 +32,8 @@ class Tofu {
   std::string run(std::vector<std::string> arguments) const;  // returns the standard output
   // For a command with -json: each line that it prints is an event.
   void stream(std::vector<std::string> arguments, const std::function<void(const Value&)>& on_event = {}) const;
+  // The backend's state; empty if it has none.
+  std::string pull_state() const;
 
  private:
   process::Command command(std::vector<std::string> arguments) const;

@@ -25,14 +25,8 @@ std::filesystem::path socket_parent() {
 
 process::Command plugin_command(const Installed& provider, process::Environment variables,
                                 const ScratchFolder& sockets) {
-  // The provider's log holds passwords in clear.
-  std::erase_if(variables, [](const auto& variable) {
-    return variable.first.starts_with("TF_LOG") || variable.first.starts_with("PLUGIN_");
-  });
-  for (const char* log :
-       {"SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX", "PROVIDER", "PROVIDER_AWS", "AWS_BASE"}) {
-    variables[fmt::format("TF_LOG_{}", log)] = "off";
-  }
+  silence_provider_logs(variables);
+  std::erase_if(variables, [](const auto& variable) { return variable.first.starts_with("PLUGIN_"); });
   variables["TF_PLUGIN_MAGIC_COOKIE"] = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
   variables["PLUGIN_PROTOCOL_VERSIONS"] = "5,6";
   variables["TMPDIR"] = sockets.path();  // the socket has no other protection
@@ -69,6 +63,14 @@ bool read_some(const Descriptor& pipe, Duration patience, std::string& text) {
 }
 
 }  // namespace
+
+void silence_provider_logs(process::Environment& environment) {
+  std::erase_if(environment, [](const auto& variable) { return variable.first.starts_with("TF_LOG"); });
+  for (const char* log :
+       {"SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX", "PROVIDER", "PROVIDER_AWS", "AWS_BASE"}) {
+    environment[fmt::format("TF_LOG_{}", log)] = "off";
+  }
+}
 
 PluginProcess::PluginProcess(const Installed& provider, process::Environment environment)
     : name_(provider.name),

@@ -30,6 +30,9 @@ enum class Method {
   list
 };
 
+// A provider's log holds passwords in clear, and takes time to write.
+void silence_provider_logs(process::Environment& environment);
+
 // One life of a provider's process, from its handshake to its death. Threads may share it.
 class PluginProcess {
  public:

@@ -119,6 +119,8 @@ std::vector<const Block*> Block::nested(std::string_view name) const {
   return found;
 }
 
+bool is_json(std::string_view text) { return trim(text).starts_with('{'); }
+
 std::vector<Block> parse(std::string_view text, const std::string& file) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   Block root;

@@ -29,6 +29,8 @@ struct Block {
 // native one. Throws an input error that names the file and the line.
 std::vector<Block> parse(std::string_view text, const std::string& file);
 
+bool is_json(std::string_view text);  // for text that has no file name to tell
+
 // A string literal for the text, as Terraform writes the keys in an address.
 std::string quote(std::string_view text);
 // The inverse. Nothing for an expression that is not one plain string.

@@ -4,12 +4,9 @@
 #include "core/json_writer.h"
 #include "core/keys.h"
 #include "core/text.h"
-#include "input/json.h"
 
 namespace graft::terraform {
 namespace {
-
-constexpr std::string_view variable_prefix = "TF_VAR_";
 
 template <typename Convert>
 Value map_scalars(const Value& value, const Convert& convert) {
@@ -50,20 +47,6 @@ Value typed_variable(const Value& value, const std::string& type) {
   });
 }
 
-bool is_json_text(const Value& text) { return trim(text.str()).starts_with('{'); }
-
-std::vector<std::string> variables_in_file(const Value& text) {
-  std::vector<std::string> names;
-  if (is_json_text(text)) {
-    const Value document = input::parse_json(text.str(), "an item of tfvars");
-    for (const Member& member : document.members()) names.push_back(member.key);
-  } else {
-    const std::vector<hcl::Block> wrapped = hcl::parse("file {\n" + text.str() + "\n}", "tfvars");
-    for (const auto& [name, expression] : wrapped.front().arguments) names.push_back(name);
-  }
-  return names;
-}
-
 // As with `-var`, a string that is given for a collection is a literal in HCL.
 bool is_collection_literal(const Member& variable, const ModuleBlocks& module) {
   return variable.value.is_string() && type_of_variable(module, variable.key).find('(') != std::string::npos;
@@ -91,6 +74,13 @@ void check_text_map(const Value& map) {
   if (map.is_unknown()) return;
   for (const Member& member : map.members()) {
     if (!member.value.is_unknown()) member.value.as_text();
+  }
+}
+
+void check_text_list(const Value& list) {
+  if (list.is_unknown()) return;
+  for (const Value& item : list.items()) {
+    if (!item.is_unknown()) item.as_string();
   }
 }
 
@@ -161,6 +151,7 @@ void check_declaration(const Subject& subject, Diagnostics& diagnostics) {
   diagnostics.attempt(body["imports"].position(), [&] { check_imports(body["imports"]); });
   diagnostics.attempt(subject.position, [&] { check_backend(body["backend"]); });
   diagnostics.attempt(subject.position, [&] { check_text_map(body["env"]); });
+  diagnostics.attempt(subject.position, [&] { check_text_list(body["tfvars"]); });
 }
 
 bool is_at_hand(const Value& body) { return body.contains("inline") || is_local_source(body["source"].as_string()); }
@@ -194,7 +185,6 @@ Value inputs_of(const Subject& subject, const ModuleBlocks& module) {
   for (const Member& given : body["vars"].members()) {
     vars.set(given.key, typed_variable(given.value, type_of_variable(module, given.key)));
   }
-  for (const Value& text : body["tfvars"].items()) text.as_string();
   const auto as_text = [](const Value& scalar) { return Value(scalar.as_text()); };
   return Value::map({{"vars", vars},
                      {"tfvars", body["tfvars"]},
@@ -213,29 +203,14 @@ std::vector<std::pair<std::string, std::string>> variable_files(const Value& inp
       plain.set(variable.key, variable.value);
     }
   }
-  std::vector<std::pair<std::string, std::string>> files = {{"vars.tfvars.json", to_json(plain)},
-                                                            {"vars.tfvars", literals}};
+  std::vector<std::pair<std::string, std::string>> files;
   for (const Value& text : inputs["tfvars"].items()) {
-    files.emplace_back(fmt::format("file{}.tfvars{}", files.size() - 1, is_json_text(text) ? ".json" : ""), text.str());
+    files.emplace_back(fmt::format("file{}.tfvars{}", files.size() + 1, hcl::is_json(text.str()) ? ".json" : ""),
+                       text.str());
   }
+  files.emplace_back("vars.tfvars.json", to_json(plain));
+  files.emplace_back("vars.tfvars", literals);
   return files;
-}
-
-std::set<std::string> secret_variables(const Value& inputs) {
-  std::set<std::string> names;
-  for (const Member& variable : inputs["vars"].members()) {
-    if (variable.value.contains_sensitive()) names.insert(variable.key);
-  }
-  for (const Member& variable : inputs["env"].members()) {
-    if (variable.value.sensitive() && variable.key.starts_with(variable_prefix)) {
-      names.insert(variable.key.substr(variable_prefix.size()));
-    }
-  }
-  for (const Value& text : inputs["tfvars"].items()) {
-    if (!text.sensitive()) continue;
-    for (std::string& name : variables_in_file(text)) names.insert(std::move(name));
-  }
-  return names;
 }
 
 }  // namespace graft::terraform

@@ -2,8 +2,9 @@
 
 // What stands under `module`.
 
-#include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "backends/terraform/module/source.h"
 #include "model/backend.h"
@@ -23,7 +24,6 @@ Value inputs_of(const Subject& subject, const ModuleBlocks& module);
 
 // The files to give to -var-file, in order: the name of each, and its text.
 std::vector<std::pair<std::string, std::string>> variable_files(const Value& inputs, const ModuleBlocks& module);
-std::set<std::string> secret_variables(const Value& inputs);
 
 // Numbers as the text that was written, which tofu converts back wherever it wants a number.
 Value with_numbers_as_text(const Value& value);

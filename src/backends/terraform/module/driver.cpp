@@ -2,8 +2,8 @@
 #include "backends/terraform/module/convergence.h"
 #include "backends/terraform/module/declaration.h"
 #include "backends/terraform/module/dismantling.h"
+#include "backends/terraform/module/secrecy.h"
 #include "backends/terraform/module/shelf.h"
-#include "core/secrets.h"
 #include "core/workers.h"
 
 namespace graft::terraform {
@@ -20,17 +20,18 @@ struct Work {
 
 Value stored_memo(const Subject& subject) { return subject.record ? subject.record->memo : Value(); }
 
-// At teardown the engine knows none of the module's secrets.
+// At teardown the engine knows none of the module's secrets, and it never knows those within a file of variables.
 template <typename Step>
 auto without_secrets(const Subject& subject, const Step& step) {
+  Secrecy secrecy;
+  secrecy.learn(stored_memo(subject)["inputs"]);
+  if (!subject.body.contains_unknown()) secrecy.learn(subject.body);
   try {
-    return step();
+    auto result = step();
+    secrecy.mark(result);
+    return result;
   } catch (const Failure& failure) {
-    Scrubber scrubber;
-    scrubber.learn(stored_memo(subject)["inputs"]);
-    std::vector<Error> errors = failure.errors();
-    for (Error& error : errors) error.message = scrubber.scrub(error.message);
-    throw Failure(std::move(errors));
+    throw secrecy.scrubbed(failure);
   }
 }
 
@@ -70,9 +71,11 @@ class ModuleBackend : public Backend {
 
   Preview preview(const Change& change) override {
     const auto& work = std::any_cast<const Work&>(change.observed.detail);
-    if (work.dismantling) return work.dismantling->preview();
-    if (work.convergence) return work.convergence->preview();
-    return {.changes = {{"outputs", {}, Value::unknown(), work.deferral}}, .planned = Value::unknown()};
+    return without_secrets(change.subject, [&]() -> Preview {
+      if (work.dismantling) return work.dismantling->preview();
+      if (work.convergence) return work.convergence->preview();
+      return {.changes = {{"outputs", {}, Value::unknown(), work.deferral}}, .planned = Value::unknown()};
+    });
   }
 
   Written write(const Change& change, const Preview& /*preview*/) override {
@@ -137,9 +140,7 @@ class ModuleBackend : public Backend {
     }
     if (memo.source != source || secret_variables(memo.inputs) != secret_variables(inputs)) memo.secret_outputs.clear();
     // The module's own lock file outranks the versions that were last used.
-    if (source.files.contains(std::filesystem::path(source.root) / ".terraform.lock.hcl") && memo.source != source) {
-      memo.provider_versions.clear();
-    }
+    if (source.has_lock_file() && memo.source != source) memo.provider_versions.clear();
     memo.source = std::move(source);
     memo.inputs = inputs;
   }

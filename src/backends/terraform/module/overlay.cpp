@@ -2,6 +2,7 @@
 
 #include "backends/terraform/module/declaration.h"
 #include "backends/terraform/module/plan.h"
+#include "backends/terraform/module/secrecy.h"
 #include "core/json_writer.h"
 #include "core/text.h"
 

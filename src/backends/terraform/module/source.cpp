@@ -46,7 +46,7 @@ fs::path common_ancestor(const std::set<fs::path>& folders) {
 
 // States, ledgers and version control are no part of a module.
 bool is_left_out(const std::string& name) {
-  return (name.starts_with('.') && name != ".terraform.lock.hcl") || name.find(".tfstate") != std::string::npos;
+  return (name.starts_with('.') && name != lock_file) || name.find(".tfstate") != std::string::npos;
 }
 
 class FolderCopier {
@@ -90,7 +90,7 @@ bool is_local_source(const std::string& source) {
 }
 
 Source Source::from_text(const std::string& text) {
-  return {.files = {{trim(text).starts_with('{') ? "main.tf.json" : "main.tf", text}}};
+  return {.files = {{hcl::is_json(text) ? "main.tf.json" : "main.tf", text}}};
 }
 
 Source Source::from_folder(const fs::path& folder) {

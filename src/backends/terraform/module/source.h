@@ -10,6 +10,8 @@
 
 namespace graft::terraform {
 
+inline constexpr const char* lock_file = ".terraform.lock.hcl";
+
 // A copy of a module's files, and of the local modules that it calls. tofu only ever runs in such a copy.
 struct Source {
   std::string root;                          // the module's own folder among the paths; empty for the top
@@ -23,6 +25,7 @@ struct Source {
                          const process::Environment& environment);
 
   ModuleBlocks root_blocks() const;
+  bool has_lock_file() const { return files.contains(std::filesystem::path(root) / lock_file); }
   void write_into(const std::filesystem::path& folder) const;
   bool operator==(const Source&) const = default;
 };

@@ -19,18 +19,35 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* lock_file = ".terraform.lock.hcl";
+constexpr const char* backend_record = ".terraform/terraform.tfstate";  // where init notes the backend's settings
 
 void write_scratch(const fs::path& path, std::string_view text) { write_private_file(path, text, Durability::cache); }
 
-process::Environment module_environment(process::Environment environment, const Value& declared) {
-  for (const Member& variable : declared.members()) environment[variable.key] = variable.value.str();
+process::Environment module_environment(process::Environment environment, const Memo& memo) {
+  for (const Member& variable : memo.inputs["env"].members()) environment[variable.key] = variable.value.str();
   if (!environment.contains("TF_PLUGIN_CACHE_DIR")) {
     const fs::path plugins = plugin::module_providers_folder();
     make_private_folders(plugins);
     environment["TF_PLUGIN_CACHE_DIR"] = plugins;
+    // With no lock file to check its cache against, tofu would download each provider again for every plan.
+    if (memo.provider_versions.empty() && !memo.source.has_lock_file()) {
+      environment["TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE"] = "1";
+    }
   }
   return environment;
+}
+
+std::string without_checksums(std::string_view locks) {
+  std::string text;
+  for (const hcl::Block& provider : hcl::parse(locks, lock_file)) {
+    if (provider.type != "provider") continue;
+    text += fmt::format("provider {} {{\n", hcl::quote(name_of(provider)));
+    for (const auto& [name, expression] : provider.arguments) {
+      if (name != "hashes") text += fmt::format("  {} = {}\n", name, expression);
+    }
+    text += "}\n";
+  }
+  return text;
 }
 
 // tofu links to a module that has an absolute path, and the overlay must not be written into the original.
@@ -75,9 +92,9 @@ Workspace::Workspace(const std::string& name, const Memo& memo, const process::E
     : folder_(name),
       root_(folder_.path() / "source" / memo.source.root),
       backend_(memo.inputs["backend"]),
-      tofu_(root_, module_environment(environment, memo.inputs["env"])) {
+      tofu_(root_, module_environment(environment, memo)),
+      provider_versions_(memo.provider_versions) {
   memo.source.write_into(folder_.path() / "source");
-  if (!memo.provider_versions.empty()) write_scratch(root_ / lock_file, memo.provider_versions);
   for (const auto& [file, text] : variable_files(memo.inputs, memo.source.root_blocks())) {
     write_scratch(folder_.path() / file, text);
     variable_flags_.push_back("-var-file=" + (folder_.path() / file).string());
@@ -86,14 +103,17 @@ Workspace::Workspace(const std::string& name, const Memo& memo, const process::E
   read_configuration();
 }
 
-std::string Workspace::provider_versions() const { return read_file_if_present(root_ / lock_file).value_or(""); }
-
 void Workspace::select_backend(bool remote) {
   if (remote_ == remote) return;
   const Value backend = remote ? backend_ : Value::map({{"local", Value::map({{"path", state_file().string()}})}});
   write_scratch(root_ / "zzzz_graft_backend_override.tf.json",
                 to_json(Value::map({{"terraform", Value::map({{"backend", hcl::escape_templates(backend)}})}})));
-  initialise();
+  if (const auto known = backend_records_.find(remote); known != backend_records_.end()) {
+    write_scratch(root_ / backend_record, known->second);
+  } else {
+    initialise();
+    backend_records_[remote] = read_file(root_ / backend_record);
+  }
   remote_ = remote;
 }
 
@@ -101,6 +121,7 @@ void Workspace::initialise() {
   // Terraform's cache of providers is not safe for two writers.
   static std::mutex one_at_a_time;
   const std::lock_guard lock(one_at_a_time);
+  if (!provider_versions_.empty()) write_scratch(root_ / lock_file, provider_versions_);
   try {
     tofu_.run({"init", "-reconfigure"});
   } catch (const TofuFailure& failure) {
@@ -108,6 +129,9 @@ void Workspace::initialise() {
     if (failure.error().message.find("init -upgrade") == std::string::npos) throw;
     tofu_.run({"init", "-reconfigure", "-upgrade"});
   }
+  // init has just checked the providers. Each later command would hash them again, which takes a second for aws.
+  provider_versions_ = read_file_if_present(root_ / lock_file).value_or("");
+  write_scratch(root_ / lock_file, without_checksums(provider_versions_));
 }
 
 void Workspace::read_configuration() {
@@ -145,7 +169,7 @@ void Workspace::load_state(const std::string& remembered) {
 }
 
 void Workspace::reread_state() {
-  std::string text = *remote_ ? tofu_.run({"state", "pull"}) : read_file_if_present(state_file()).value_or("");
+  std::string text = *remote_ ? tofu_.pull_state() : read_file_if_present(state_file()).value_or("");
   // A tofu that was killed leaves an empty file.
   if (*remote_ || !trim(text).empty()) state_ = trim(text);
 }

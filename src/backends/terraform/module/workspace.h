@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,7 +38,7 @@ class Workspace {
   Workspace(const std::string& name, const Memo& memo, const process::Environment& environment);
 
   const Configuration& configuration() const { return configuration_; }
-  std::string provider_versions() const;
+  const std::string& provider_versions() const { return provider_versions_; }
 
   // Starts from the backend's state, or if there is none, from `remembered`.
   void load_state(const std::string& remembered);
@@ -69,6 +70,8 @@ class Workspace {
   std::filesystem::path root_;
   Value backend_;
   Tofu tofu_;
+  std::string provider_versions_;
+  std::map<bool, std::string> backend_records_;  // by whether it is the remote one
   std::vector<std::string> variable_flags_;
   Configuration configuration_;
   Overlay written_;

@@ -81,8 +81,8 @@ std::optional<std::string> fetch_through_tofu(const std::filesystem::path& folde
   } catch (const TofuFailure& failure) {
     fail(failure.error().kind, failure.error().message, fmt::format("run `tofu init` in {} first", folder.string()));
   }
-  std::string text = tofu.run({"state", "pull"});
-  return trim(text).empty() ? std::nullopt : std::optional(std::move(text));
+  std::string text = tofu.pull_state();
+  return text.empty() ? std::nullopt : std::optional(std::move(text));
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ std::string address_in_state(const Value& resource, const Value& instance) {
   return fmt::format("{}[{}]", address, key.is_string() ? hcl::quote(key.str()) : to_json(key));
 }
 
-// Marks the deepest part that the path reaches: it cannot reach into a set, or into a value of dynamic type.
+// Marks the deepest part that the path reaches: it cannot reach into a set.
 void mark_state_path(Value& attributes, const Value& steps) {
   Path path;
   for (const Value& step : steps.items()) {
@@ -77,9 +77,20 @@ void mark_state_path(Value& attributes, const Value& steps) {
   if (!path.steps().empty()) path.edit_in(attributes).mark_sensitive();
 }
 
+// An attribute that can be of any type is stored as {value, type}.
+bool is_dynamic_value(const Value& attribute) {
+  if (attribute.size() != 2 || !attribute.contains("value")) return false;
+  const Value& type = attribute["type"];
+  if (type.is_list()) return type.size() >= 2 && type.items().front().is_string();
+  return type.str() == "string" || type.str() == "number" || type.str() == "bool";
+}
+
 Value take_attributes(Value& instance) {
   Value attributes = instance.contains("attributes_flat") ? unflatten(instance["attributes_flat"])
                                                           : std::move(instance.edit("attributes"));
+  for (Member& attribute : attributes.edit_members()) {
+    if (is_dynamic_value(attribute.value)) attribute.value = Value(attribute.value["value"]);
+  }
   for (const Value& steps : instance["sensitive_attributes"].items()) mark_state_path(attributes, steps);
   return attributes;
 }
@@ -129,7 +140,8 @@ void mark_by_name(Value& value) {
       const bool secret = name.ends_with("password") || name.ends_with("secret") || name.ends_with("token") ||
                           name.ends_with("secret_string") || name.ends_with("access_key") ||
                           name.ends_with("connection_string") || name.starts_with("private_key");
-      secret&& member.value.is_string() ? member.value.mark_sensitive() : mark_by_name(member.value);
+      if (secret && member.value.is_string()) member.value.mark_sensitive();
+      mark_by_name(member.value);
     }
   }
 }
