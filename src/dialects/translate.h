@@ -24,10 +24,14 @@ struct Context {
   ClusterReader read_object;                                        // unset where no cluster may be contacted
   std::vector<std::shared_ptr<const kro::Definition>> definitions;  // those known from outside the graph
   std::vector<const kro::Definition*> enclosing;                    // those whose instances the graph is inside
+  Value outer_targets;  // inside an instance: the stack's targets that read no resource, by name
 };
 
 // Whether the manifest asks to go to the cluster as a plain object, whatever its kind.
 bool is_passthrough(const Value& manifest);
+
+// A template's value before any resource's is known. Where an expression fails, its string is unknown.
+Value foresee(const cel::Template& tree, const Graph& graph);
 
 // Gives each manifest of another tool an Expander, so that the engine meets only the kinds of resource that it knows.
 void translate(Graph& graph, const Context& context, Diagnostics& diagnostics);

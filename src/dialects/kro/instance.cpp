@@ -161,6 +161,10 @@ void translate_instances(Graph& graph, const Context& context, Diagnostics& diag
   Context known = context;
   take_definitions(graph, known, diagnostics);
   if (known.definitions.empty()) return;
+  for (const auto& [name, target] : graph.targets) {
+    if (Value value = foresee(target, graph); !value.contains_unknown())
+      known.outer_targets.set(name, std::move(value));
+  }
   for (Resource& resource : graph.resources) {
     const Value& manifest = resource.body.source();
     const std::string& api_version = manifest["apiVersion"].str();

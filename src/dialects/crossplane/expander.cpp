@@ -1,0 +1,162 @@
+#include "dialects/crossplane/expander.h"
+
+#include "core/keys.h"
+#include "dialects/crossplane/policies.h"
+#include "dialects/crossplane/secrets.h"
+#include "dialects/crossplane/status.h"
+
+namespace graft::dialects::crossplane {
+namespace {
+
+void check_managed_keys(const Kind& kind, const Value& manifest, Diagnostics& diagnostics) {
+  const Value& tables = crossplane_catalog()["manifest"];
+  check_keys(manifest, "a " + kind.name, {"apiVersion", "kind", "metadata", "spec", "status"}, diagnostics);
+  std::vector<std::string> keys;
+  for (const Member& key : tables["spec"].members()) keys.push_back(key.key);
+  for (const Member& key : tables["refused"].members()) {
+    keys.push_back(key.key);
+    if (const Value& value = manifest["spec"][key.key]; !value.is_null()) {
+      diagnostics.error(value.position(), "graft cannot honour spec." + key.key, key.value.str());
+    }
+  }
+  check_keys(manifest["spec"], "a managed resource's spec", keys, diagnostics);
+  check_keys(manifest["spec"]["providerConfigRef"], "spec.providerConfigRef", {"name", "kind", "policy"}, diagnostics);
+  if (!manifest["metadata"].is_unknown() && manifest["metadata"]["name"].is_null()) {
+    diagnostics.error(manifest.position(), "this manifest has no metadata.name");
+  }
+}
+
+// What decides which parts there are, and what graft may do to them.
+bool is_outline_known(const Value& manifest) {
+  const Value& spec = manifest["spec"];
+  const Value& annotations = manifest["metadata"]["annotations"];
+  for (const Value* part : {&manifest["metadata"], &annotations, &annotations["crossplane.io/paused"], &spec,
+                            &spec["forProvider"], &spec["initProvider"], &spec["deletionPolicy"]}) {
+    if (part->is_unknown()) return false;
+  }
+  return !spec["managementPolicies"].contains_unknown();
+}
+
+Value text_or_unknown(const Value& value) {
+  return value.is_unknown() || value.is_null() ? value : placed(value.as_text(), value.position());
+}
+
+Value import_id(const Kind& kind, const Value& external_name, const Value& fields) {
+  const Value& pattern = kind.exception("ids");
+  if (pattern.is_null()) return external_name;
+  Diagnostics diagnostics;
+  Value id;
+  const bool is_complete = diagnostics.attempt({}, [&] {
+    id = cel::Template::compile(pattern, diagnostics).evaluate([&](std::string_view name) {
+      return name == "name" ? &external_name : &fields;
+    });
+  });
+  if (!is_complete) {
+    fail_at(external_name.position(), fmt::format("the external name alone does not locate a {}", kind.name),
+            fmt::format("its id is {}; declare those fields", pattern.str()));
+  }
+  return placed(id, external_name.position());
+}
+
+// Puts the external name where it belongs: into the fields if the user chooses it, else into `find`.
+void add_external_name(const Kind& kind, const Value& metadata, Value& body) {
+  Value annotated = text_or_unknown(metadata["annotations"][external_name_key]);
+  if (annotated == "") annotated = {};
+  if (!annotated.is_null() && !kind.named) {
+    if (kind.exception("keyed").is_true()) return;
+    return body.set("find",
+                    placed(Value::map({{"id", import_id(kind, annotated, body["fields"])}}), annotated.position()));
+  }
+  if (kind.name_field.empty()) return;
+  Value name = annotated.is_null() ? text_or_unknown(metadata["name"]) : annotated;
+  if (const std::string& prefix = kind.exception("name_prefixes").str();
+      name.is_string() && !name.str().starts_with(prefix)) {
+    name = placed(prefix + name.str(), name.position());
+  }
+  const Value declared = text_or_unknown(body["fields"][kind.name_field]);
+  if (declared.is_null()) return body.edit("fields").set(kind.name_field, name);
+  if (annotated.is_string() && declared.is_string() && declared != name) {
+    // Where the provider's id is a path, and the name a field, the annotation holds that path.
+    if (annotated.str().find('/') != std::string::npos) return body.set("find", Value::map({{"id", annotated}}));
+    fail_at(declared.position(), fmt::format("{} is \"{}\", but the external name is \"{}\"",
+                                             camel_case(kind.name_field), declared.str(), name.str()));
+  }
+}
+
+class ManagedExpander : public Expander {
+ public:
+  ManagedExpander(std::shared_ptr<const Kind> kind, std::shared_ptr<const Peers> peers, std::optional<Value> target)
+      : kind_(std::move(kind)), peers_(std::move(peers)), target_(std::move(target)) {}
+
+  std::optional<Expansion> expand(const Input& input) const override {
+    const Value& manifest = input.body;
+    Diagnostics diagnostics;
+    check_managed_keys(*kind_, manifest, diagnostics);
+    diagnostics.throw_if_any();
+    if (!is_outline_known(manifest)) return std::nullopt;
+
+    const Peer self{input.resource.id, kind_, manifest["metadata"]};
+    Fields fields = read_fields(
+        *kind_, manifest, [&](const Link& link) { return peers_->resolve(self, link, input.dependencies); },
+        diagnostics);
+    Value lifecycle;
+    diagnostics.attempt({}, [&] { lifecycle = lifecycle_of_managed(manifest, input.resource.lifecycle); });
+    diagnostics.throw_if_any();
+    for (const std::string& path : fields.initial) lifecycle.edit("initial").push_back(path);
+
+    Expansion expansion{.one_row = true};
+    Graph& graph = expansion.graph;
+    add_targets(input, fields.values, graph);
+    Value body = placed(Value::map({{"fields", fields.values}}), manifest.position());
+    add_external_name(*kind_, self.metadata, body);
+
+    const SecretPlace place{peers_->namespace_of(self.metadata), kind_->namespaced, "cluster"};
+    cel::Template compiled = read_secrets_into(body, fields.secrets, place, lifecycle["create"] != "never", graph);
+    // The first part speaks for the row.
+    graph.resources.insert(graph.resources.begin(), {.id = std::string(object_part),
+                                                     .position = input.resource.position,
+                                                     .kind = ResourceKind::provider,
+                                                     .type = kind_->type,
+                                                     .body = std::move(compiled),
+                                                     .target = "cloud",
+                                                     .lifecycle = lifecycle,
+                                                     .folder = input.resource.folder});
+    if (const Value& secret = manifest["spec"]["writeConnectionSecretToRef"]; !secret.is_null()) {
+      graph.resources.push_back(connection_secret(kind_, secret, place, is_paused(manifest)));
+    }
+    expansion.summarise = [kind = kind_, manifest](const Value& values) {
+      return with_status(*kind, manifest, values[object_part]);
+    };
+    return expansion;
+  }
+
+ private:
+  // A target is for a cluster or for a cloud, and the parts of the other sort get the defaults.
+  void add_targets(const Input& input, Value& fields, Graph& graph) const {
+    const Value& own = input.target;
+    const bool is_cluster = own.contains("kubernetes");
+    const Value& config = input.body["spec"]["providerConfigRef"]["name"];
+    Value cloud = is_cluster ? Value() : own;
+    if (target_ && (cloud.is_null() || (!config.is_null() && config != "default"))) cloud = *target_;
+    if (const Value region = fields["region"]; kind_->rules()["region_is_target"].is_true() && !region.is_null()) {
+      fields.erase("region");
+      if (cloud.is_null()) cloud.set("provider", kind_->provider);
+      if (cloud.is_map() && !cloud["config"].is_unknown()) cloud.edit("config").set("region", region);
+    }
+    graph.targets.emplace("cloud", cel::Template::literal(cloud));
+    graph.targets.emplace("cluster", cel::Template::literal(is_cluster ? own : Value()));
+  }
+
+  std::shared_ptr<const Kind> kind_;
+  std::shared_ptr<const Peers> peers_;
+  std::optional<Value> target_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Expander> make_managed_expander(std::shared_ptr<const Kind> kind,
+                                                      std::shared_ptr<const Peers> peers, std::optional<Value> target) {
+  return std::make_shared<ManagedExpander>(std::move(kind), std::move(peers), std::move(target));
+}
+
+}  // namespace graft::dialects::crossplane

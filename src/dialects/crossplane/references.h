@@ -1,0 +1,40 @@
+#pragma once
+
+// Resolves `*Ref` and `*Selector` among the managed resources of one graph.
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "dialects/crossplane/fields.h"
+
+namespace graft::dialects::crossplane {
+
+// A managed resource as it is known before any other resource's value is.
+struct Peer {
+  std::string id;
+  std::shared_ptr<const Kind> kind;
+  Value metadata;  // any part may be unknown
+};
+
+class Peers {
+ public:
+  explicit Peers(std::string default_namespace) : default_namespace_(std::move(default_namespace)) {}
+
+  void add(Peer peer);
+  // The ids that a link of `from` may lead to. A faulty link leads to none.
+  std::vector<std::string> candidates(const Peer& from, const Link& link) const;
+  // The field's value. `dependencies` holds those of the candidates, by id.
+  Value resolve(const Peer& from, const Link& link, const Value& dependencies) const;
+
+  Value namespace_of(const Value& metadata) const;
+
+ private:
+  class Search;
+
+  std::string default_namespace_;
+  std::map<std::string, std::vector<Peer>> by_type_;
+};
+
+}  // namespace graft::dialects::crossplane
