@@ -2,6 +2,7 @@
 # Types are written without `aws_`.
 aws:
   region_is_target: true
+  tags_its_objects: true
 
   stems:
     amp: [prometheus]

@@ -286,13 +286,12 @@ def test_gcp_kinds_are_checked_against_the_real_schema(graft):
     source = [
         gcp("compute/Network", "main", autoCreateSubnetworks=False),
         gcp("compute/Subnetwork", "a", region="europe-west1", ipCidrRange="10.0.0.0/24", networkRef={"name": "main"}),
-        gcp("cloudplatform/ServiceAccount", "runner", displayName="Runner"),
-        gcp("storage/Bucket", "assets", location="EU", versioning={"enabled": True}),
+        gcp("compute/Router", "edge", region="europe-west1", networkRef={"name": "main"}, bgp={"asn": 64514}),
         gcp("pubsub/Topic", "events"),
         gcp("pubsub/Subscription", "worker", topicRef={"name": "events"}),
     ]
     graph = graft.run("graph", *graft.input(source)).out
     assert '"network.compute.gcp.upbound.io/main" -> "subnetwork.compute.gcp.upbound.io/a"' in graph
     graft.run("validate", *graft.input(source))
-    source[3]["spec"]["forProvider"]["versioning"] = {"enable": True}
-    assert 'did you mean "enabled"' in graft.run("validate", *graft.input(source), code=1).err
+    source[2]["spec"]["forProvider"]["bgp"] = {"as": 64514}
+    assert 'did you mean "asn"' in graft.run("validate", *graft.input(source), code=1).err

@@ -76,7 +76,8 @@ Value read_body(const ResourceType& type, const Subject& subject, Diagnostics& d
                                   type.entry().keys.empty() ? "" : " without its key"),
                       "name an existing one with find.id, or set lifecycle adopt: false to have one created");
   }
-  return placed(Value::map({{"fields", fields}, {"find", find}}), subject.body.position());
+  return placed(Value::map({{"fields", fields}, {"find", find}, {"traces", subject.body["traces"]}}),
+                subject.body.position());
 }
 
 void describe_subject(const ResourceType& type, const Value& default_tags, Subject& subject) {

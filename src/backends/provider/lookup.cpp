@@ -64,6 +64,7 @@ class Lookup {
     const bool uses_marker = !query_.markers.empty() && is_sought_by_marker(type_, key_);
     if (uses_marker) {
       if (Finding finding = only(by_marker(), "its marker"); finding.object) return finding;
+      if (Finding finding = by_traces(weak); finding.object) return finding;
       if (Finding finding = by_likely_name(); finding.object) return finding;
     }
     if (weak) refuse_weak_matches(*weak);
@@ -89,6 +90,23 @@ class Lookup {
                      type_.name()),
          fmt::format("adopt it with find: {{id: {}}}, or {}set adopt: false to create another", matches.front().id,
                      std::ranges::any_of(type_.entry().keys, has_name_tag) ? "declare a Name tag or " : ""));
+  }
+
+  // They only stand in for a key that is missing or too weak, and a weak one still has to match.
+  Finding by_traces(const std::optional<NaturalKey>& weak) const {
+    const Value& traces = query_.traces;
+    if (traces.is_null() || traces.contains_unknown() || (key_ && !key_->rule().weak)) return {};
+    Objects matches = weak ? by_key(*weak) : reader_.by_tags(traces["tags"]);
+    std::erase_if(matches, [&](const Object& object) {
+      const auto differs = [&](const Member& tag) {
+        return object.tags.contains(tag.key) && object.tags[tag.key] != tag.value;
+      };
+      return !has_tags(object, traces["tags"]) || std::ranges::any_of(traces["optional"].members(), differs) ||
+             (query_.is_another && query_.is_another(object));
+    });
+    Names keys;
+    for (const Member& tag : traces["tags"].members()) keys.push_back(tag.key);
+    return only(matches, "the tags " + join(keys, " and "));
   }
 
   // Most types outside the catalog import by their name. Some clouds answer a create of a name that is taken with the

@@ -23,6 +23,8 @@ struct Query {
   Stock* stock = nullptr;
   // Whether an object that matches a weak key is known to be another than the one declared. Unset, none is.
   std::function<bool(const Object&)> is_another;
+  // The tags that another tool gave the object if it made it: {tags, optional}. An optional one may be missing.
+  Value traces;
 };
 
 struct Finding {
@@ -33,8 +35,8 @@ struct Finding {
   std::string found_by;  // "by its Name tag"
 };
 
-// Tries `find`, the natural key, the provider's identity schema and the marker. Several matches are thrown, as is a
-// read that fails.
+// Tries `find`, the natural key, the provider's identity schema, the marker and the traces. Several matches are thrown,
+// as is a read that fails.
 Finding look_for(const Reader& reader, const Query& query);
 
 bool can_be_looked_for(const ResourceType& type, const Value& fields, const Value& find);

@@ -96,7 +96,7 @@ std::optional<Sighting> find_declared(Cloud& cloud, const Subject& subject, Stoc
            (kin != nullptr && kin->has(marker));
   };
   Finding finding = look_for(reader, {fields, subject.body["find"], markers_of(subject.stack, subject.slot, plain),
-                                      stocks.find(reader, fields), is_another});
+                                      stocks.find(reader, fields), is_another, subject.body["traces"]});
   if (!finding.object) return std::nullopt;
   Sighting sighting{reader, std::move(*finding.object), {}, std::move(finding.found_by)};
   // The search by token may lag this one.

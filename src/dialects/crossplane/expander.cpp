@@ -1,6 +1,7 @@
 #include "dialects/crossplane/expander.h"
 
 #include "core/keys.h"
+#include "core/text.h"
 #include "dialects/crossplane/policies.h"
 #include "dialects/crossplane/secrets.h"
 #include "dialects/crossplane/status.h"
@@ -83,6 +84,16 @@ void add_external_name(const Kind& kind, const Value& metadata, Value& body) {
   }
 }
 
+// A repository's manifest has no external name: Crossplane wrote that on the object in its cluster. It also left tags.
+Value traces_of(const Kind& kind, const Value& name, const Value& space) {
+  if (!kind.rules()["tags_its_objects"].is_true() || name.sensitive()) return {};
+  const std::string qualified = lower(fmt::format("{}.{}.{}", kind.name, kind.group, kind.family));
+  Value traces =
+      Value::map({{"tags", Value::map({{"crossplane-kind", qualified}, {"crossplane-name", text_or_unknown(name)}})}});
+  if (kind.namespaced) traces.edit("optional").set("crossplane-namespace", text_or_unknown(space));
+  return traces;
+}
+
 class ManagedExpander : public Expander {
  public:
   ManagedExpander(std::shared_ptr<const Kind> kind, std::shared_ptr<const Peers> peers, std::optional<Value> target)
@@ -111,6 +122,7 @@ class ManagedExpander : public Expander {
     add_external_name(*kind_, self.metadata, body);
 
     const SecretPlace place{peers_->namespace_of(self.metadata), kind_->namespaced, "cluster"};
+    body.set("traces", traces_of(*kind_, self.metadata["name"], place.space));
     cel::Template compiled = read_secrets_into(body, fields.secrets, place, lifecycle["create"] != "never", graph);
     // The first part speaks for the row.
     graph.resources.insert(graph.resources.begin(), {.id = std::string(object_part),
