@@ -46,13 +46,20 @@ def parsing_flags(command: str) -> list[str]:
     return [word for word in words if word.startswith(("-I", "-D", "-std="))] + system
 
 
+def sources_in(compiled: Path) -> list[Path]:
+    """A unity build compiles files that only include the sources."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', compiled.read_text())]
+
+
 def find_units(folders: list[str]) -> list[Unit]:
     units: dict[str, Unit] = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        source = Path(entry["file"]).resolve()
+        sources = [source for source in sources_in(Path(entry["file"]).resolve()) if is_within(source, OURS)]
         target = re.search(r"CMakeFiles/([^/ ]+)\.dir/", entry["command"])
-        if target and is_within(source, OURS):
-            units.setdefault(target[1], Unit(target[1], parsing_flags(entry["command"]))).sources.append(source)
+        if target and sources:
+            units.setdefault(target[1], Unit(target[1], parsing_flags(entry["command"]))).sources += sources
     return [unit for unit in units.values() if not folders or any(is_within(s, folders) for s in unit.sources)]
 
 

@@ -10,11 +10,18 @@ namespace {
 
 constexpr std::size_t fewest_readers = 8;
 constexpr std::size_t preparers = 4;
+// A queued write holds several copies of its object, so deciding pauses while many wait. It goes on in spurts, whose
+// intents share a commit.
+constexpr std::size_t most_queued_writes = 1024;
+constexpr std::size_t few_queued_writes = 128;
 
 }  // namespace
 
 Connection::Connection(Driver& driver, std::size_t parallel)
-    : driver_(driver), writers_(std::max<std::size_t>(parallel, 1)), readers_(std::max(parallel, fewest_readers)) {}
+    : driver_(driver),
+      most_readers_(std::max(parallel, fewest_readers)),
+      writers_(std::max<std::size_t>(parallel, 1)),
+      readers_(most_readers_) {}
 
 void Connection::flush() {
   if (gathered_.empty()) return;
@@ -44,16 +51,50 @@ void Connection::observe(std::vector<Job*> jobs) {
   std::vector<const Subject*> subjects;
   subjects.reserve(jobs.size());
   for (const Job* job : jobs) subjects.push_back(&job->subject());
-  std::vector<Observation> observations;
-  if (const auto failure = failure_of([&] { observations = backend_->observe(subjects); })) {
+  const auto on_observed = [&](std::size_t index, Observation observed) {
+    jobs[index]->set_observation(std::move(observed));
+    const std::lock_guard lock(deciding_);
+    undecided_.push_back(std::exchange(jobs[index], nullptr));
+    start_deciders();
+  };
+  if (const auto failure = failure_of([&] { backend_->observe_each(subjects, on_observed); })) {
+    std::erase(jobs, nullptr);
     for (Job* job : jobs) job->on_failure(*failure);
-    return;
   }
-  for (std::size_t index = 0; index < jobs.size(); ++index) {
-    jobs[index]->set_observation(std::move(observations.at(index)));
-    if (index + 1 < jobs.size()) readers_.submit([job = jobs[index]] { job->on_observed(); });
+}
+
+void Connection::start_deciders() {
+  if (queued_writes_ > few_queued_writes) return;
+  for (std::size_t wanted = std::min(most_readers_ - deciders_, undecided_.size()); wanted > 0; --wanted) {
+    ++deciders_;
+    readers_.submit([this] {
+      while (Job* job = next_to_decide()) job->on_observed();
+    });
   }
-  jobs.back()->on_observed();
+}
+
+Job* Connection::next_to_decide() {
+  const std::lock_guard lock(deciding_);
+  if (undecided_.empty() || queued_writes_ >= most_queued_writes) {
+    --deciders_;
+    return nullptr;
+  }
+  Job* job = undecided_.front();
+  undecided_.pop_front();
+  return job;
+}
+
+void Connection::submit_write(std::function<void()> task) {
+  const std::lock_guard lock(deciding_);
+  ++queued_writes_;
+  writers_.submit([this, task = std::move(task)] {
+    {
+      const std::lock_guard starting(deciding_);
+      --queued_writes_;
+      start_deciders();
+    }
+    task();
+  });
 }
 
 }  // namespace graft::engine

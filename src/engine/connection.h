@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -22,7 +23,7 @@ class Connection {
   void enqueue(Job& job) { gathered_.push_back(&job); }
   void flush();
 
-  void submit_write(std::function<void()> task) { writers_.submit(std::move(task)); }
+  void submit_write(std::function<void()> task);
 
   // Both are set once a job has been admitted.
   Backend& backend() const { return *backend_; }
@@ -31,12 +32,21 @@ class Connection {
  private:
   void open(const Subject& subject);
   void observe(std::vector<Job*> jobs);
+  void start_deciders();  // with deciding_ held
+  Job* next_to_decide();
 
   Driver& driver_;
   std::vector<Job*> gathered_;
   std::mutex opening_;
   std::shared_ptr<Backend> backend_;
   Place place_;
+
+  std::mutex deciding_;
+  std::deque<Job*> undecided_;
+  std::size_t deciders_ = 0;
+  std::size_t queued_writes_ = 0;
+
+  std::size_t most_readers_;
   Workers writers_;
   Workers readers_;
 };

@@ -139,6 +139,9 @@ class Backend {
   // One observation for each subject. A subject whose identity is not known yet, and that has no record, is absent.
   // With a null body, only the recorded object, or what a pending create made, is looked for.
   virtual std::vector<Observation> observe(const std::vector<const Subject*>& subjects) = 0;
+  // The same, handing each observation on as it comes, from any thread. Its subject may be gone from then on.
+  using OnObserved = std::function<void(std::size_t index, Observation observed)>;
+  virtual void observe_each(const std::vector<const Subject*>& subjects, const OnObserved& on_observed);
   // Writes nothing. Throws if the operation must be refused.
   virtual Preview preview(const Change& change) = 0;
   // May block for as long as the cloud takes.

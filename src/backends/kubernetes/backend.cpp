@@ -11,6 +11,7 @@
 namespace graft::kubernetes {
 namespace {
 
+Observation absent() { return {.presence = Presence::absent}; }
 Observation unseen(const Failure& failure) { return {.presence = Presence::unknown, .error = failure.error()}; }
 
 // At teardown, an object that someone else has made under the recorded name is not the one that is looked for.
@@ -53,22 +54,28 @@ class ClusterBackend final : public Backend {
   }
 
   std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {
-    std::vector<Observation> observations(subjects.size(), {.presence = Presence::absent});
+    std::vector<Observation> observations(subjects.size());
+    observe_each(subjects, [&](std::size_t index, Observation observed) { observations[index] = std::move(observed); });
+    return observations;
+  }
+
+  void observe_each(const std::vector<const Subject*>& subjects, const OnObserved& on_observed) override {
     std::vector<Locator> locators;
     std::vector<std::size_t> indexes;
-    locate(subjects, observations, locators, indexes);
+    locate(subjects, on_observed, locators, indexes);
     const auto found = [&](std::size_t at, Value object) {
       const Subject& subject = *subjects[indexes[at]];
       Observation observed = observation_of(subject, address_of(subject), std::move(object), locators[at].resource);
-      if (!is_namesake(subject, observed)) observations[indexes[at]] = std::move(observed);
+      if (is_namesake(subject, observed)) observed = absent();
+      on_observed(indexes[at], std::move(observed));
     };
+    const auto missing = [&](std::size_t at) { on_observed(indexes[at], absent()); };
     const auto failed = [&](std::size_t at, const Failure& failure) {
       const auto* refusal = dynamic_cast<const kube::ApiFailure*>(&failure);
       if (refusal != nullptr && refusal->code() == 404) kinds_.forget(*locators[at].resource);
-      observations[indexes[at]] = unseen(failure);
+      on_observed(indexes[at], unseen(failure));
     };
-    read_objects(client_, locators, {found, failed});
-    return observations;
+    read_objects(client_, locators, {found, missing, failed});
   }
 
   Preview preview(const Change& change) override {
@@ -132,8 +139,8 @@ class ClusterBackend final : public Backend {
     return true;
   }
 
-  // An object of a kind that the cluster does not serve stays absent. Each kind is looked up once.
-  void locate(const std::vector<const Subject*>& subjects, std::vector<Observation>& observations,
+  // An object of a kind that the cluster does not serve is absent. Each kind is looked up once.
+  void locate(const std::vector<const Subject*>& subjects, const OnObserved& on_observed,
               std::vector<Locator>& locators, std::vector<std::size_t>& indexes) {
     struct Lookup {
       std::shared_ptr<const kube::ApiResource> resource;
@@ -142,7 +149,10 @@ class ClusterBackend final : public Backend {
     std::map<std::tuple<std::string, std::string, std::string>, Lookup> lookups;
     for (std::size_t index = 0; index < subjects.size(); ++index) {
       Address address = address_of(*subjects[index]);
-      if (address.name.empty()) continue;
+      if (address.name.empty()) {
+        on_observed(index, absent());
+        continue;
+      }
       const std::string& api_version = subjects[index]->body["apiVersion"].str();
       const auto [entry, is_new] = lookups.try_emplace({address.group, address.kind, api_version});
       Lookup& lookup = entry->second;
@@ -151,8 +161,10 @@ class ClusterBackend final : public Backend {
       } catch (const Failure& failure) {
         lookup.failure = failure;
       }
-      if (lookup.failure) observations[index] = unseen(*lookup.failure);
-      if (!lookup.resource) continue;
+      if (!lookup.resource) {
+        on_observed(index, lookup.failure ? unseen(*lookup.failure) : absent());
+        continue;
+      }
       locators.push_back({lookup.resource, std::move(address.space), std::move(address.name)});
       indexes.push_back(index);
     }

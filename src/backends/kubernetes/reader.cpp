@@ -77,7 +77,10 @@ class BulkRead {
     } catch (const Failure&) {
       return;  // a caller may be allowed to get what it may not list
     }
-    for (const auto& [name, index] : wanted) done_[index] = 1;
+    for (const auto& [name, index] : wanted) {
+      results_.missing(index);
+      done_[index] = 1;
+    }
   }
 
   void take(kube::Page& page, const kube::ApiResource& resource,
@@ -91,11 +94,10 @@ class BulkRead {
       object.set("apiVersion", resource.api_version);
       object.set("kind", resource.kind);
       share_fields(object, previous_fields);
-      for (auto match = first; match != last; ++match) {
+      for (auto match = first; match != last; match = wanted.erase(match)) {
         results_.found(match->second, std::next(match) == last ? std::exchange(object, {}) : object);
         done_[match->second] = 1;
       }
-      wanted.erase(first, last);
     }
   }
 
@@ -103,7 +105,8 @@ class BulkRead {
     if (const std::optional<Failure> failure = outage()) return results_.failed(index, *failure);
     try {
       std::optional<Value> object = read_object(client_, locators_[index]);
-      if (object) results_.found(index, std::move(*object));
+      if (!object) return results_.missing(index);
+      results_.found(index, std::move(*object));
     } catch (const kube::ApiFailure& failure) {
       if (failure.code() == 401 || failure.code() == 429) note_outage(failure);
       results_.failed(index, failure);

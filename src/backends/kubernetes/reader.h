@@ -17,9 +17,10 @@ struct Locator {
   std::string name;
 };
 
-// Called with a locator's index, from any thread. An object for which neither is called does not exist.
+// One of them is called for each locator, with its index, from any thread.
 struct ReadResults {
   std::function<void(std::size_t, Value object)> found;
+  std::function<void(std::size_t)> missing;
   std::function<void(std::size_t, const Failure&)> failed;
 };
 
