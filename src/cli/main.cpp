@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 
 #include "cli/command_line.h"
@@ -6,5 +8,8 @@ int main(int count, char** words) {
   // A closed pipe or a file size limit must not kill graft between a write and its record.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+#ifdef M_ARENA_MAX
+  mallopt(M_ARENA_MAX, 2);  // most threads only wait, and a heap for each would keep what the others could reuse
+#endif
   return graft::cli::run_command_line(count, words, GRAFT_VERSION);
 }

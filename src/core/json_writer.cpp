@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "core/text.h"
@@ -75,6 +76,19 @@ void append_escaped(std::string& out, unsigned char code) {
   }
 }
 
+// The API server reads an apply as YAML, to which these are line breaks, or no text at all.
+std::string_view escape_for_yaml(std::string_view character) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> escapes{{{"\u2028", "\\u2028"},
+                                                                                  {"\u2029", "\\u2029"},
+                                                                                  {"\ufeff", "\\ufeff"},
+                                                                                  {"\ufffe", "\\ufffe"},
+                                                                                  {"\uffff", "\\uffff"}}};
+  for (const auto& [raw, escaped] : escapes) {
+    if (character == raw) return escaped;
+  }
+  return character;
+}
+
 }  // namespace
 
 // C1 controls are escaped too: terminals obey them, and the API server's YAML reader refuses them.
@@ -95,7 +109,7 @@ void append_json_string(std::string& out, std::string_view text) {
     } else if (length == 1 || is_c1_control(text)) {
       append_escaped(out, static_cast<unsigned char>(text[length - 1]));
     } else {
-      out.append(text.substr(0, length));
+      out.append(escape_for_yaml(text.substr(0, length)));
     }
     text.remove_prefix(length == 0 ? 1 : length);
   }

@@ -67,6 +67,7 @@ TEST(Path, IsWithinWholeStepsOnly) {
 
 TEST(Json, EscapesWhatATerminalWouldObey) {
   EXPECT_EQ(to_json("\x1b[2J\xc2\x9b\xff Zürich"), R"("\u001b[2J\u009b\ufffd Zürich")");
+  EXPECT_EQ(to_json("\u2028\uffff"), R"("\u2028\uffff")");
 }
 
 TEST(Text, PrintableSpellsOutControlCodes) {
