@@ -1,5 +1,6 @@
 """Kubernetes objects: beside kubectl, on a slow network, in small numbers, and at ten times the size."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -103,9 +104,20 @@ def chains(folder: Path, count: int) -> Iterator[Figure]:
             yield from _growth(f"a chain of {count // 10} to {count}, {what}", small, large)
 
 
+def _ledger_bytes_for_a_change(desk: Desk, stack: str) -> int:
+    """Changes one object, and adds up the ledger's files that are new afterwards."""
+    source, ledger = desk.folder / f"{stack}.yaml", desk.folder / ".graft" / stack
+    source.write_text(source.read_text().replace("index: '7'", "index: changed"))
+    started = time.time()
+    desk.graft("apply", "--yes", "-f", source.name, "--stack", stack)
+    return sum(file.stat().st_size for file in ledger.iterdir() if file.stat().st_mtime > started)
+
+
 def ten_times(folder: Path, count: int) -> Iterator[Figure]:
     with _cluster(folder) as (cluster, desk):
         sizes = (("small", count), ("large", count * 10))
         costs = [_first_and_again(desk, _fresh_maps(cluster, desk, space, size)) for space, size in sizes]
         for what, small, large in zip(("first apply", "no change"), *costs, strict=True):
             yield from _growth(f"{count} to {count * 10} objects, {what}", small, large)
+        few, many = (_ledger_bytes_for_a_change(desk, space) for space, _ in sizes)
+        yield Figure("growth of the ledger's write for one change", many / few, f"{few} to {many} bytes", at_most=2)
