@@ -5,7 +5,7 @@ A page asks for a table with `<!-- table: NAME -->`, and ends it with `<!-- end 
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,62 @@ def kro_keys(part: str) -> Table:
     return [["Key", "In graft"], *([f"`{key}`", meaning] for key, meaning in catalog("kro.yaml")[part].items())]
 
 
+def code(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def crossplane_spec() -> Table:
+    keys = catalog("dialects/crossplane.yaml")["manifest"]
+    refused = {key: f"An error: {instead}." for key, instead in keys["refused"].items()}
+    return [["Key of `spec`", "In graft"], *([code([key]), text] for key, text in (keys["spec"] | refused).items())]
+
+
+def crossplane_families() -> Table:
+    tables = catalog("dialects/crossplane.yaml")
+    rows = [["API group", "Kinds", "Provider"]]
+    for family, traits in tables["manifest"]["families"].items():
+        if traits.get("community"):
+            rows.append([f"`ec2.{family}`", code(kind.split("/")[1] for kind in tables["community"]), "`aws`"])
+        else:
+            kinds = "all, namespaced" if traits.get("namespaced") else "all"
+            rows.append([f"`*.{family}`", kinds, code([traits["provider"]])])
+    return rows
+
+
+def community_fields(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, rule in table.items():
+        if isinstance(rule, dict) and "fields" in rule:
+            yield from community_fields(rule["fields"], f"{prefix}{name}.")
+        else:
+            yield prefix + name, rule
+
+
+def crossplane_community() -> Table:
+    rows = [["Kind", "Fields", "Errors"]]
+    for kind, entry in catalog("dialects/crossplane.yaml")["community"].items():
+        fields = {name: rule for name, rule in community_fields(entry["fields"]) if not name.startswith("egress.")}
+        refused = {
+            name: rule["refused"] for name, rule in fields.items() if isinstance(rule, dict) and "refused" in rule
+        }
+        errors = "; ".join(f"`{name}`: {why}" for name, why in refused.items())
+        rows.append([code([kind.split("/")[1]]), code(name for name in fields if name not in refused), errors])
+    return rows
+
+
+def crossplane_connections() -> Table:
+    rows = [["Type", "More keys"]]
+    for provider in ("aws", "google"):
+        rules = catalog(f"dialects/crossplane_{provider}.yaml")[provider]
+        details = rules["connection_details"] | rules.get("decoded_connection_details", {})
+        rows += [[f"`{provider}_{name}`", code(keys)] for name, keys in sorted(details.items())]
+    return rows
+
+
 TABLES: dict[str, Callable[[], Table]] = {
+    "crossplane spec": crossplane_spec,
+    "crossplane families": crossplane_families,
+    "crossplane community": crossplane_community,
+    "crossplane connections": crossplane_connections,
     "kro schema": lambda: kro_keys("schema"),
     "kro resource": lambda: kro_keys("resource"),
 }

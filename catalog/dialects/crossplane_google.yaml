@@ -8,13 +8,16 @@ google:
     cloudplatform: [""]
 
   named:
-    [bigquery_connection, compute_managed_ssl_certificate, compute_region_ssl_certificate, compute_ssl_certificate,
-     container_node_pool, redis_cluster, spanner_instance, sql_database_instance, workflows_workflow]
+    [compute_managed_ssl_certificate, compute_region_ssl_certificate, compute_ssl_certificate,
+     container_node_pool, redis_cluster, spanner_instance, sql_database_instance]
   name_fields:
-    iam_workload_identity_pool_provider: workload_identity_pool_provider_id
+    apigee_keystores_aliases_key_cert_file: alias
+    vertex_ai_tensorboard: display_name
   assigned:
-    [cloud_run_domain_mapping, compute_instance_from_template, dns_record_set, healthcare_dataset,
-     network_connectivity_hub, network_connectivity_spoke, project, storage_bucket_object]
+    ["*_iam_binding", "*_iam_member", "*_iam_policy", cloud_run_domain_mapping, compute_instance_from_template,
+     dataflow_job, dataproc_cluster, dns_record_set, healthcare_dataset, memcache_instance, network_connectivity_hub,
+     network_connectivity_spoke, project, storage_bucket_object]
+  keyed: ["*_iam_binding", "*_iam_member"]
 
   references:
     backend.group: compute_instance_group_manager.instance_group

@@ -214,7 +214,7 @@ def test_a_generated_password_goes_into_its_secret_unless_that_has_one(graft, cl
     assert any(path.startswith("secret_0:data") for path in new) and not any("secret_0" in path for path in old)
 
 
-def test_community_kinds_keep_foreign_rules_and_tags(graft, aws, ec2):
+def test_community_groups_name_one_another_and_keep_foreign_rules(graft, aws, ec2):
     made = make_vpc(ec2, Name="main", owner="eksctl")
     make_subnet(ec2, made, 0)
     web = ec2.create_security_group(GroupName="web", Description="web", VpcId=made)["GroupId"]
@@ -225,15 +225,16 @@ def test_community_kinds_keep_foreign_rules_and_tags(graft, aws, ec2):
         fields = {"groupName": name, "description": name, "vpcIdRef": {"name": "main"}, "ingress": [rule]}
         return managed("ec2/SecurityGroup", name, COMMUNITY, **fields)
 
+    ranges = [{"cidrIp": "10.1.0.0/16", "description": "office"}, {"cidrIp": "10.2.0.0/16"}]
     source = [
         vpc(api=COMMUNITY, enableDnsHostNames=True, tags=[{"key": "Name", "value": "main"}]),
         managed("ec2/Subnet", "a", COMMUNITY, cidrBlock="10.0.0.0/24", vpcIdRef={"name": "main"}),
-        group("web", 443, ipRanges=[{"cidrIp": "10.1.0.0/16", "description": "office"}, {"cidrIp": "10.2.0.0/16"}]),
+        group("web", 443, ipRanges=ranges, userIdGroupPairs=[{"groupIdRef": {"name": "db"}}]),
         group("db", 5432, userIdGroupPairs=[{"groupIdRef": {"name": "web"}}, {"groupIdRef": {"name": "db"}}]),
     ]
-    assert list(graft.apply(source).actions.values()) == ["adopt", "adopt", "adopt", "create"]
-    assert rules(ec2, "web")[1] == {(22, "10.9.0.0/16"), (443, "10.1.0.0/16"), (443, "10.2.0.0/16")}
+    assert list(graft.apply(source).actions.values()) == ["adopt"] * 3 + ["create"] * 3
     db, peers = rules(ec2, "db")
+    assert rules(ec2, "web")[1] == {(22, "10.9.0.0/16"), (443, "10.1.0.0/16"), (443, "10.2.0.0/16"), (443, db)}
     assert peers == {(5432, web), (5432, db)}
     assert_settled(graft, aws, source)
     graft.destroy()

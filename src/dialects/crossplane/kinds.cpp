@@ -145,8 +145,10 @@ const Value& Kind::exception(std::string_view table) const {
   static const Value listed = true;
   const Value& entries = rules()[table];
   const std::string key = bare_type(*this);
-  const bool is_in_list = entries.is_list() && std::count(entries.items().begin(), entries.items().end(), key) != 0;
-  return is_in_list ? listed : entries[key];
+  const auto holds = [&](const Value& item) {
+    return item.str().starts_with('*') ? key.ends_with(item.str().substr(1)) : key == item.str();
+  };
+  return entries.is_list() && std::ranges::any_of(entries.items(), holds) ? listed : entries[key];
 }
 
 std::optional<Referent> Kind::referent_of(const std::vector<std::string>& fields) const {

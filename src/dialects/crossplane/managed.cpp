@@ -1,10 +1,12 @@
 #include "dialects/crossplane/managed.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "core/text.h"
 #include "dialects/crossplane/expander.h"
+#include "dialects/crossplane/peer_rules.h"
 
 namespace graft::dialects::crossplane {
 namespace {
@@ -169,6 +171,11 @@ class ManagedTranslator {
 }  // namespace
 
 void translate_managed(Graph& graph, const Context& context, Diagnostics& diagnostics) {
+  std::vector<Resource> rules;
+  for (Resource& resource : graph.resources) {
+    if (is_translated(resource)) std::ranges::move(take_peer_rules(resource, graph), std::back_inserter(rules));
+  }
+  std::ranges::move(rules, std::back_inserter(graph.resources));
   ManagedTranslator(graph, context, diagnostics).run();
 }
 

@@ -76,9 +76,12 @@ class Peers::Search {
     const auto of_type = referent_ ? peers_.by_type_.find(referent_->type) : peers_.by_type_.end();
     if (of_type == peers_.by_type_.end()) return found;
     for (const Peer& peer : of_type->second) {
-      const bool is_kin = peer.id != from_.id && peer.kind->family == from_.kind->family;
-      if (is_kin && match(query, peer.metadata) != Match::no) found.push_back(&peer);
+      const bool is_in_scope = peer.id != from_.id && peer.kind->namespaced == from_.kind->namespaced;
+      if (is_in_scope && match(query, peer.metadata) != Match::no) found.push_back(&peer);
     }
+    // The kinds of another Crossplane provider count only if its own have no match.
+    const auto is_foreign = [&](const Peer* peer) { return peer->kind->family != from_.kind->family; };
+    if (!std::ranges::all_of(found, is_foreign)) std::erase_if(found, is_foreign);
     return found;
   }
 
@@ -124,7 +127,7 @@ class Peers::Search {
   }
 
   void check_count(const Query& query, const std::multimap<std::string, Value>& by_name) const {
-    const std::string wanted = fmt::format("{} of {}", referent_ ? referent_->type : "", from_.kind->family);
+    const std::string wanted = referent_ ? referent_->type : "";
     if (by_name.empty() && !query.has_policy("resolution", "Optional")) {
       fail_at(
           query.written.position(),
