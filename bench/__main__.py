@@ -6,12 +6,13 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import objects, subnets
+from . import objects, state, subnets
 from .measure import Figure
 
 _PARTS: dict[str, Callable[[Path, int], Iterator[Figure]]] = {
     "kubectl": objects.beside_kubectl,
     "tofu": lambda folder, _: subnets.beside_tofu(folder),
+    "state": lambda folder, _: state.large_state(folder),
     "chain": objects.chains,
     "scale": objects.ten_times,
 }

@@ -90,6 +90,8 @@ bool Module::refers_to(const Value& attributes, Origin origin) const {
 
 bool Module::is_made_by(const PendingCreate& pending, const std::string& type, const Value& attributes) const {
   if (pending.id == id_of(attributes) || exists_only_in_state(type)) return true;
+  // A VPC's defaults come with it, and get their markers only afterwards.
+  if (type.starts_with("aws_default_")) return refers_to(attributes, Origin::created);
   if (!pending.token.empty()) return tags_in(attributes)[token_tag].str() == pending.token;
   // What hangs on an object that graft made did not exist before it.
   return pending.was_free || refers_to(attributes, Origin::created);
