@@ -26,6 +26,12 @@ struct Arguments {
   std::string parallel = "16";
   std::string plan_out;
   std::string plan_in;
+  std::string serve;
+  std::string image;
+  std::string interval = "10m";
+  std::string listen;
+  std::string trusted_namespaces = "graft-system";
+  std::string shard;
   bool yes = false;
   bool wait = false;
   bool detailed_exit_code = false;

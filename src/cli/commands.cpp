@@ -95,6 +95,31 @@ std::vector<Command> ledger_commands() {
   };
 }
 
+std::vector<Command> controller_commands() {
+  const Flags settings{
+      {"serve", 0, "A,B", "The dialects whose kinds are reconciled too, beside Stack", &Arguments::serve},
+      {"interval", 0, "TIME", "How often everything is looked at again, for cloud drift", &Arguments::interval},
+      {"trusted-namespaces", 0, "A,B", "The namespaces whose objects act with the controller's own rights",
+       &Arguments::trusted_namespaces},
+      {"shard", 0, "NAME", "Take only the objects labelled graft.dev/shard: NAME", &Arguments::shard},
+  };
+  return {
+      {"install",
+       "Print the CRDs, RBAC and Deployment of the controller",
+       run_install,
+       settings + Flags{{"image", 0, "REF", "The controller's image, in place of graft:VERSION", &Arguments::image}},
+       {"graft install --image registry.example.com/graft:0.1.0 | kubectl apply --server-side -f -"}},
+      {"controller",
+       "Reconcile a cluster's Stack objects until stopped",
+       run_controller,
+       settings +
+           Flags{{"listen", 0, "ADDR", "Serve /healthz, /readyz and /metrics at [HOST]:PORT", &Arguments::listen},
+                 kube_flags[0],
+                 kube_flags[1]},
+       {"graft controller --listen 127.0.0.1:8080 --trusted-namespaces graft-system,platform"}},
+  };
+}
+
 std::vector<Command> tool_commands() {
   return {
       {"generate",
@@ -130,7 +155,7 @@ std::vector<Command> tool_commands() {
 const std::vector<Command>& commands() {
   static const std::vector<Command> all = [] {
     std::vector<Command> table;
-    for (const auto& group : {stack_commands(), ledger_commands(), tool_commands()}) {
+    for (const auto& group : {stack_commands(), ledger_commands(), controller_commands(), tool_commands()}) {
       table.insert(table.end(), group.begin(), group.end());
     }
     return table;

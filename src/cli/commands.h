@@ -48,6 +48,8 @@ int run_validate(const Arguments& arguments);
 int run_graph(const Arguments& arguments);
 int run_generate(const Arguments& arguments);
 int run_providers(const Arguments& arguments);
+int run_install(const Arguments& arguments);
+int run_controller(const Arguments& arguments);
 int run_completion(const Arguments& arguments);
 int run_manual(const Arguments& arguments);
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,8 @@ struct Options {
   std::string revision;
   // By row id: fail with this error in place of writing, because the caller is backing off.
   std::map<std::string, Error> held_back;
+  // Asked before an object is looked at. If it gives an error, that object fails alone, and no call is made for it.
+  std::function<std::optional<Error>(const Subject&)> refusal;
   std::function<void(const Progress&)> on_progress;
 };
 

@@ -69,6 +69,7 @@ Job::Job(Run& run, Subject subject) : run_(run), subject_(std::move(subject)) {
 void Job::start(std::function<void()> on_done) {
   on_done_ = std::move(on_done);
   if (run_.is_halted()) return give_up(run_.halt_error("before it was looked at"));
+  if (auto error = run_.options.refusal ? run_.options.refusal(subject_) : std::nullopt) return give_up(*error);
   connection_ = &run_.connection_for(subject_);
   connection_->enqueue(*this);
 }

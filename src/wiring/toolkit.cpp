@@ -8,11 +8,14 @@
 namespace graft::wiring {
 
 Toolkit make_toolkit(const KubeFlags& flags) {
+  return make_toolkit({{flags.kubeconfig, flags.context, flags.space}}, std::make_shared<provider::Providers>());
+}
+
+Toolkit make_toolkit(const kubernetes::Settings& settings, const std::shared_ptr<provider::Providers>& providers) {
   Toolkit toolkit;
-  const auto clusters = kubernetes::make_driver({{flags.kubeconfig, flags.context, flags.space}});
+  const auto clusters = kubernetes::make_driver(settings);
   toolkit.drivers[ResourceKind::kubernetes] = clusters;
 
-  const auto providers = std::make_shared<provider::Providers>();
   toolkit.schemas = providers;
   toolkit.drivers[ResourceKind::provider] = provider::make_driver(providers);
   toolkit.drivers[ResourceKind::module] = terraform::make_module_driver(providers);

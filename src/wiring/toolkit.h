@@ -6,6 +6,13 @@
 #include "model/backend.h"
 #include "model/shape.h"
 
+namespace graft::kubernetes {
+struct Settings;
+}
+namespace graft::provider {
+class Providers;
+}
+
 namespace graft::wiring {
 
 // kubectl's flags of the same names.
@@ -22,6 +29,8 @@ struct Toolkit {
 };
 
 Toolkit make_toolkit(const KubeFlags& flags);
+// For a caller whose runs share a client and providers.
+Toolkit make_toolkit(const kubernetes::Settings& settings, const std::shared_ptr<provider::Providers>& providers);
 
 // -n, else the context's namespace, else "default", also when there is no kubeconfig.
 std::string default_namespace(const KubeFlags& flags);

@@ -9,6 +9,7 @@ import sandbox
 
 pytest.register_assert_rewrite("harness")
 
+from controllers import Controllers  # noqa: E402
 from harness import Graft, manifest  # noqa: E402 - must follow the line above
 
 
@@ -82,3 +83,17 @@ def graft(request, tmp_path, home, aws, stack_name):
     if "cluster" in request.fixturenames:
         env["KUBECONFIG"] = str(request.getfixturevalue("cluster").kubeconfig)
     return Graft(tmp_path, env, stack_name)
+
+
+@pytest.fixture
+def controllers(graft, cluster, ns):
+    """Starts controllers. The CRDs stay, so a file that uses it overrides `cluster` with `own_cluster`."""
+    started = Controllers(graft, cluster)
+    yield started
+    started.clean_up()
+
+
+@pytest.fixture(scope="module")
+def own_cluster(tmp_path_factory):
+    with running(sandbox.Cluster(tmp_path_factory.mktemp("own-cluster"))) as server:
+        yield server

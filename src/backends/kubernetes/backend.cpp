@@ -21,8 +21,8 @@ bool is_namesake(const Subject& subject, const Observation& observed) {
 
 class ClusterBackend final : public Backend {
  public:
-  ClusterBackend(kube::Client client, std::string space)
-      : client_(std::move(client)), kinds_(client_), space_(std::move(space)) {}
+  ClusterBackend(kube::Client client, std::string space, SightingListener on_sighting)
+      : client_(std::move(client)), kinds_(client_), space_(std::move(space)), on_sighting_(std::move(on_sighting)) {}
 
   Place place() override {
     const std::string uid = client_.discovery().cluster_uid();
@@ -63,13 +63,22 @@ class ClusterBackend final : public Backend {
     std::vector<Locator> locators;
     std::vector<std::size_t> indexes;
     locate(subjects, on_observed, locators, indexes);
+    const auto sighted = [&](std::size_t at, std::optional<std::string> version) {
+      const Locator& locator = locators[at];
+      if (on_sighting_) on_sighting_({client_, *locator.resource, locator.space, locator.name, std::move(version)});
+    };
+    for (std::size_t at = 0; at < locators.size(); ++at) sighted(at, std::nullopt);
     const auto found = [&](std::size_t at, Value object) {
+      sighted(at, object["metadata"]["resourceVersion"].str());
       const Subject& subject = *subjects[indexes[at]];
       Observation observed = observation_of(subject, address_of(subject), std::move(object), locators[at].resource);
       if (is_namesake(subject, observed)) observed = absent();
       on_observed(indexes[at], std::move(observed));
     };
-    const auto missing = [&](std::size_t at) { on_observed(indexes[at], absent()); };
+    const auto missing = [&](std::size_t at) {
+      sighted(at, "");
+      on_observed(indexes[at], absent());
+    };
     const auto failed = [&](std::size_t at, const Failure& failure) {
       const auto* refusal = dynamic_cast<const kube::ApiFailure*>(&failure);
       if (refusal != nullptr && refusal->code() == 404) kinds_.forget(*locators[at].resource);
@@ -91,7 +100,18 @@ class ClusterBackend final : public Backend {
 
   Written write(const Change& change, const Preview& preview) override {
     const Task task{client_, kinds_, change};
-    switch (change.operation) {
+    Written written = carry_out(task, preview);
+    const Observation& present = written.observed.presence == Presence::present ? written.observed : change.observed;
+    if (on_sighting_ && present.presence == Presence::present) {
+      on_sighting_({client_, *detail_of(present).resource, task.address.space, task.address.name,
+                    written.observed.value["metadata"]["resourceVersion"].str()});
+    }
+    return written;
+  }
+
+ private:
+  static Written carry_out(const Task& task, const Preview& preview) {
+    switch (task.change.operation) {
       case Operation::create: return write_create(task, preview);
       case Operation::update: return write_update(task, preview);
       case Operation::release: return write_release(task);
@@ -100,7 +120,6 @@ class ClusterBackend final : public Backend {
     return write_remove(task);
   }
 
- private:
   // Nothing if the kind is not known yet, or may come with something that has yet to be written.
   std::optional<Form> form_for(const Subject& subject) {
     const std::string& api_version = subject.body["apiVersion"].str();
@@ -173,12 +192,13 @@ class ClusterBackend final : public Backend {
   kube::Client client_;
   Kinds kinds_;
   std::string space_;
+  SightingListener on_sighting_;
 };
 
 }  // namespace
 
-std::shared_ptr<Backend> make_backend(kube::Client client, std::string space) {
-  return std::make_shared<ClusterBackend>(std::move(client), std::move(space));
+std::shared_ptr<Backend> make_backend(kube::Client client, std::string space, SightingListener on_sighting) {
+  return std::make_shared<ClusterBackend>(std::move(client), std::move(space), std::move(on_sighting));
 }
 
 }  // namespace graft::kubernetes

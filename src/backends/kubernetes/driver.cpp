@@ -67,7 +67,7 @@ class KubernetesDriver final : public ClusterDriver {
   std::shared_ptr<Backend> connect(const Subject& subject) override {
     kube::Client client = client_of(subject);
     std::string space = space_in(subject.target["kubernetes"], client);
-    return make_backend(std::move(client), std::move(space));
+    return make_backend(std::move(client), std::move(space), settings_.on_sighting);
   }
 
  private:
@@ -102,14 +102,14 @@ class KubernetesDriver final : public ClusterDriver {
     const std::lock_guard lock(mutex_);
     auto found = clients_.find(key);
     if (found == clients_.end())
-      found = clients_.emplace(key, target_config(target, folder, settings_.selection)).first;
+      found = clients_.emplace(key, settings_.client_for(target_config(target, folder, settings_.selection))).first;
     return found->second;
   }
 
   kube::Client client_from_secret(const Subject& subject) {
     const kube::Client home = client_for({}, {});
     const std::string space = subject.stack.space.empty() ? space_in({}, home) : subject.stack.space;
-    return kube::Client(secret_config(subject.target["kubernetes"], home, space, settings_.trust));
+    return settings_.client_for(secret_config(subject.target["kubernetes"], home, space, settings_.trust));
   }
 
   Settings settings_;

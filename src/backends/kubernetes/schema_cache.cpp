@@ -29,7 +29,8 @@ HeldSchema& held_for(const std::string& server, const std::string& api_version) 
 
 // A cache that cannot be read or written only costs time.
 Value load_essence(const kube::Client& client, const std::string& path) {
-  const bool is_hashed = path.find("hash=") != std::string::npos;
+  // A server that someone untrusted named could claim the hash of another cluster's schema.
+  const bool is_shared = path.find("hash=") != std::string::npos && client.config().trust == kube::Trust::full;
   const auto file = [&] { return cache_folder() / "openapi" / (sha256_hex(path) + ".json"); };
   Value stored;
   Diagnostics ignored;
@@ -39,14 +40,15 @@ Value load_essence(const kube::Client& client, const std::string& path) {
   const std::optional<Value> document = client.get(path);
   if (!document) return {};
   stored = Value::map({{"version", schema_cache_version}, {"schemas", Schema::essence_of(*document)}});
-  if (is_hashed) ignored.attempt({}, [&] { write_private_file(file(), to_json(stored), Durability::cache); });
+  if (is_shared) ignored.attempt({}, [&] { write_private_file(file(), to_json(stored), Durability::cache); });
   return stored["schemas"];
 }
 
 }  // namespace
 
 std::shared_ptr<const Schema> published_schema(const kube::Client& client, const std::string& api_version, bool fresh) {
-  HeldSchema& held = held_for(client.config().server, api_version);
+  const kube::Config& config = client.config();
+  HeldSchema& held = held_for(config.trust == kube::Trust::full ? config.server : config.digest(), api_version);
   const std::lock_guard lock(held.mutex);
   for (bool outdated = false;; outdated = true) {
     const std::string path = client.discovery().schema_path(api_version, fresh);

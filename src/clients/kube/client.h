@@ -56,6 +56,7 @@ struct Listing {
   bool metadata_only = false;
   // Asked once, after a first page that is not the last, with the number of objects left if the server knows it.
   std::function<bool(std::optional<std::int64_t> remaining)> goes_on;
+  std::stop_token stop;
 };
 
 class Discovery;

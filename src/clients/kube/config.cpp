@@ -2,6 +2,7 @@
 
 #include "core/encoding.h"
 #include "core/files.h"
+#include "core/json_writer.h"
 #include "core/text.h"
 #include "input/yaml.h"
 
@@ -194,6 +195,7 @@ Config MergedConfig::select(const std::string& wanted, Trust trust) {
   }
   Config config = assemble(cluster, user);
   config.name = name;
+  config.trust = trust;
   if (!text_of(context["namespace"]).empty()) config.space = context["namespace"].as_text();
   return config;
 }
@@ -225,6 +227,18 @@ MergedConfig read_kubeconfigs(const std::string& named) {
 }
 
 }  // namespace
+
+std::string Config::digest() const {
+  Value parts = Value::list({server, name, space, authorization, token_file.string(), trust == Trust::full,
+                             transport.authority, transport.certificate, transport.key, transport.server_name,
+                             transport.skip_verification, transport.proxy});
+  for (const auto& [header, text] : impersonation) parts.push_back(Value::list({header, text}));
+  if (exec) {
+    parts.push_back(Value::list({exec->command, Value::strings(exec->arguments)}));
+    for (const auto& [variable, text] : exec->environment) parts.push_back(Value::list({variable, text}));
+  }
+  return sha256_hex(to_json(parts));
+}
 
 Config load_config(const Selection& selection) {
   MergedConfig merged = read_kubeconfigs(selection.kubeconfig);

@@ -23,6 +23,9 @@ struct ExecPlugin {
   Value cluster;  // what it is told of the cluster; null unless it asks
 };
 
+// A confined kubeconfig may name no program and no file; one that does is a denial.
+enum class Trust { full, confined };
+
 // How to reach one cluster, and as whom.
 struct Config {
   std::string server;  // with no slash at its end
@@ -34,6 +37,9 @@ struct Config {
   std::filesystem::path token_file;
   std::optional<ExecPlugin> exec;
   http::Headers impersonation;
+  Trust trust = Trust::full;  // what the server of a confined one says is shared with no other client
+
+  std::string digest() const;  // the same for two only if they reach one cluster in one way, as one user
 };
 
 // What --kubeconfig, --context and -n say. Each may be empty.
@@ -47,8 +53,6 @@ struct Selection {
 Config load_config(const Selection& selection);
 bool has_config(const Selection& selection);  // whether there is anything for load_config to read
 
-// A confined kubeconfig may name no program and no file; one that does is a denial.
-enum class Trust { full, confined };
 Config parse_config(std::string_view text, std::string_view source, const std::string& context, Trust trust);
 
 // From the `cluster` and `user` maps of a kubeconfig. Relative paths start from `folder`.

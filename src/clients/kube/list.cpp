@@ -10,7 +10,7 @@ constexpr const char* metadata_list =
     "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
 std::string fetch_page(const Client& client, const Listing& listing, const std::string& token,
-                       const std::stop_token& stop = {}) {
+                       const std::stop_token& stop) {
   Call call{.path = fmt::format("{}?limit={}", listing.path, listing.page_size), .stop = stop};
   if (!listing.query.empty()) call.path += "&" + listing.query;
   if (!token.empty()) call.path += "&continue=" + http::escape(token);
@@ -62,7 +62,7 @@ class Prefetch {
 }  // namespace
 
 bool Client::list(const Listing& listing, const std::function<void(Page&)>& take) const {
-  std::string text = fetch_page(*this, listing, {});
+  std::string text = fetch_page(*this, listing, {}, listing.stop);
   for (bool asks = static_cast<bool>(listing.goes_on);; asks = false) {
     Prefetch next(*this, listing, asks ? "" : guess_token(text));
     Value list = input::parse_json(std::move(text), "the API server's reply");
@@ -77,7 +77,7 @@ bool Client::list(const Listing& listing, const std::function<void(Page&)>& take
     if (token.empty()) return true;
     const Value& remaining = metadata["remainingItemCount"];
     if (asks && !listing.goes_on(remaining.is_int() ? std::optional(remaining.as_int()) : std::nullopt)) return false;
-    text = next.token() == token ? next.take() : fetch_page(*this, listing, token);
+    text = next.token() == token ? next.take() : fetch_page(*this, listing, token, listing.stop);
   }
 }
 

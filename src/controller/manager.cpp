@@ -1,0 +1,199 @@
+#include "controller/manager.h"
+
+#include <algorithm>
+
+#include "controller/telemetry/log.h"
+
+namespace graft::controller {
+namespace {
+
+using Lane = WorkQueue::Lane;
+
+// Within a tenth either way, so that stacks which began together do not stay together.
+Duration spread(Duration interval) {
+  const Duration width = interval * 2 / 5;
+  return interval * 7 / 10 + backoff(0, width, width);
+}
+
+// An object whose status never rests must not keep its stack running.
+Duration pause_between_wakes(int idle_wakes) {
+  return idle_wakes == 0 ? Duration(0) : backoff(idle_wakes, Duration(50), Duration(5000));
+}
+
+}  // namespace
+
+Manager::Manager(Settings settings, kube::Client client, std::shared_ptr<provider::Providers> providers)
+    : settings_(std::move(settings)),
+      client_(std::move(client)),
+      providers_(std::move(providers)),
+      events_(client_),
+      queue_([this](const std::string& key) { take_turn(key); }),
+      drift_(client_, [this](const std::string& key) { on_drift(key); }) {}
+
+Manager::~Manager() {
+  std::map<std::string, Served> kinds;  // their threads take the lock
+  {
+    const std::lock_guard lock(mutex_);
+    is_draining_ = true;
+    kinds.swap(kinds_);
+  }
+  set_leading(false);
+  queue_.wait_until_idle(Clock::time_point::max());
+}
+
+void Manager::start(const std::vector<std::shared_ptr<const Kind>>& kinds) {
+  for (const auto& kind : kinds) serve(kind);
+  const std::lock_guard lock(mutex_);
+  for (const auto& kind : kinds) first_kinds_.push_back(kind->name());
+  election_.emplace(client_, settings_.shard.empty() ? "graft-controller" : "graft-controller-" + settings_.shard,
+                    [this](bool leads) { set_leading(leads); });
+}
+
+bool Manager::drain(Clock::time_point deadline) {
+  {
+    const std::lock_guard lock(mutex_);
+    is_draining_ = true;
+  }
+  set_leading(false);
+  const bool is_idle = queue_.wait_until_idle(deadline);
+  election_->resign();
+  return is_idle;
+}
+
+void Manager::serve(std::shared_ptr<const Kind> kind) {
+  Served replaced;
+  const std::lock_guard lock(mutex_);
+  if (is_draining_) return;
+  for (auto& [key, tracked] : objects_) {
+    if (tracked.kind != kind->name()) continue;
+    tracked.kind_is_new = true;
+    queue_.add(key, Clock::now(), Lane::urgent);
+  }
+  auto watch =
+      std::make_unique<KindWatch>(client_, kind, settings_.shard,
+                                  [this, kind](const std::string& space, const std::string& name, const Value& object) {
+                                    on_change(*kind, space, name, object);
+                                  });
+  Served& served = kinds_[kind->name()];
+  replaced = std::exchange(served, {std::move(kind), std::move(watch)});
+}
+
+void Manager::retire(const std::string& name) {
+  decltype(kinds_)::node_type retired;
+  const std::lock_guard lock(mutex_);
+  retired = kinds_.extract(name);
+  for (const auto& [key, tracked] : objects_) {
+    if (tracked.kind == name) queue_.add(key, Clock::now(), Lane::urgent);
+  }
+}
+
+bool Manager::is_ready() const {
+  const std::lock_guard lock(mutex_);
+  return !first_kinds_.empty() && std::all_of(first_kinds_.begin(), first_kinds_.end(), [&](const std::string& name) {
+    const auto served = kinds_.find(name);
+    return served != kinds_.end() && served->second.watch->has_listed();
+  });
+}
+
+std::string Manager::metrics_text() const {
+  Metrics::Levels levels{.backlog = queue_.backlog(), .running = queue_.running(), .watches = drift_.watches()};
+  {
+    const std::lock_guard lock(mutex_);
+    levels.leads = leads_;
+    for (const auto& [key, tracked] : objects_) {
+      if (leads_ && tracked.state) ++levels.objects[{tracked.kind, std::string(name_of(*tracked.state))}];
+    }
+  }
+  return metrics_.render(levels);
+}
+
+void Manager::on_change(const Kind& kind, const std::string& space, const std::string& name, const Value& object) {
+  try {
+    if (kind.defines_kinds()) kind.on_definition(name, object, *this);
+  } catch (const Failure& failure) {
+    log(Level::warning, "cannot serve a definition", {{"error", failure.error().str()}, {"name", name}});
+  }
+  const std::string key = fmt::format("{}/{}/{}", kind.name(), space, name);
+  const bool is_here = !object.is_null() && is_in_shard(object, settings_.shard);
+  const std::lock_guard lock(mutex_);
+  if (!is_here && !objects_.contains(key)) return;
+  const auto [entry, is_new] = objects_.try_emplace(key);
+  Tracked& tracked = entry->second;
+  if (is_new) {
+    tracked.kind = kind.name();
+    tracked.space = space;
+    tracked.name = name;
+  }
+  tracked.has_changed = true;
+  if (!is_here || kind.controls(object).suspend) tracked.stop = true;
+  // After a restart, what has changed meanwhile goes first.
+  const bool is_known = is_new && object["status"]["observedGeneration"] == object["metadata"]["generation"];
+  queue_.add(key, Clock::now(), is_known ? Lane::routine : Lane::urgent);
+}
+
+void Manager::on_drift(const std::string& key) {
+  const std::lock_guard lock(mutex_);
+  const auto found = objects_.find(key);
+  if (found == objects_.end()) return;
+  Tracked& tracked = found->second;
+  tracked.was_woken = true;
+  queue_.add(key, std::max(Clock::now(), tracked.last_end + pause_between_wakes(tracked.idle_wakes)), Lane::urgent);
+}
+
+void Manager::set_leading(bool leads) {
+  const std::lock_guard lock(mutex_);
+  leads_ = leads && !is_draining_;
+  queue_.set_paused(!leads_);
+  if (leads_) return;
+  for (auto& entry : objects_) entry.second.stop = true;
+}
+
+void Manager::take_turn(const std::string& key) {
+  std::unique_lock lock(mutex_);
+  const auto found = objects_.find(key);
+  if (found == objects_.end()) return;
+  if (!leads_) return queue_.add(key, Clock::now(), Lane::urgent);
+  Tracked& tracked = found->second;
+  const auto served = kinds_.find(tracked.kind);
+  if (served == kinds_.end()) {
+    objects_.erase(found);
+    lock.unlock();
+    return drift_.forget(key);
+  }
+  tracked.stop = false;
+  tracked.has_changed = false;
+  if (std::exchange(tracked.kind_is_new, false)) tracked.memory.basis.clear();
+  const bool was_woken = std::exchange(tracked.was_woken, false);
+  const Turn turn{key, served->second.kind, tracked.space, tracked.name, tracked.memory, tracked.stop};
+  const Clock::time_point began = tracked.last_end = Clock::now();
+  lock.unlock();
+
+  const Verdict verdict =
+      reconcile({settings_, client_, providers_, *election_, other_clusters_, drift_, events_, metrics_}, turn);
+  if (verdict.end == Verdict::End::finished) {
+    metrics_.count_reconcile(turn.kind->name(), name_of(verdict.state), Clock::now() - began);
+  }
+
+  lock.lock();
+  tracked.idle_wakes = was_woken && !verdict.wrote ? tracked.idle_wakes + 1 : 0;
+  tracked.last_end = Clock::now();
+  schedule(key, tracked, verdict);
+}
+
+void Manager::schedule(const std::string& key, Tracked& tracked, const Verdict& verdict) {
+  const Clock::time_point now = Clock::now();
+  switch (verdict.end) {
+    case Verdict::End::gone:
+      if (!tracked.has_changed) objects_.erase(key);
+      return;
+    case Verdict::End::interrupted: return queue_.add(key, now + Duration(500), Lane::urgent);
+    case Verdict::End::finished: break;
+  }
+  tracked.state = verdict.state;
+  if (verdict.state == Outcome::State::suspended) return;
+  const Clock::time_point routine = now + spread(settings_.interval);
+  const bool is_urgent = verdict.retry && verdict.state != Outcome::State::stalled;
+  queue_.add(key, std::min(routine, verdict.retry.value_or(routine)), is_urgent ? Lane::urgent : Lane::routine);
+}
+
+}  // namespace graft::controller

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "controller/reconciler.h"
+#include "controller/runtime/kind_watch.h"
+#include "controller/runtime/work_queue.h"
+
+namespace graft::controller {
+
+// Decides which object is reconciled when. A standby watches and queues too, so it starts at once when it leads.
+class Manager final : public Host {
+ public:
+  Manager(Settings settings, kube::Client client, std::shared_ptr<provider::Providers> providers);
+  Manager(const Manager&) = delete;
+  Manager& operator=(const Manager&) = delete;
+  ~Manager() override;
+
+  void start(const std::vector<std::shared_ptr<const Kind>>& kinds);
+  // Starts no more writes, waits for those in flight, and frees the Lease. Returns whether all had ended.
+  bool drain(Clock::time_point deadline);
+
+  void serve(std::shared_ptr<const Kind> kind) override;
+  void retire(const std::string& name) override;
+
+  bool is_ready() const;  // the kinds that it started with have been listed
+  std::string metrics_text() const;
+
+ private:
+  struct Served {
+    std::shared_ptr<const Kind> kind;
+    std::unique_ptr<KindWatch> watch;
+  };
+
+  // An object that has been seen. Its memory belongs to the reconcile that runs, and the rest to the lock.
+  struct Tracked {
+    std::string kind;
+    std::string space;
+    std::string name;
+    Memory memory;
+    std::atomic<bool> stop = false;
+    bool has_changed = false;  // since its reconcile began
+    bool kind_is_new = false;
+    std::optional<Outcome::State> state;
+    bool was_woken = false;
+    int idle_wakes = 0;  // in a row, with nothing to write
+    Clock::time_point last_end;
+  };
+
+  void on_change(const Kind& kind, const std::string& space, const std::string& name, const Value& object);
+  void on_drift(const std::string& key);
+  void set_leading(bool leads);
+  void take_turn(const std::string& key);
+  void schedule(const std::string& key, Tracked& tracked, const Verdict& verdict);
+
+  const Settings settings_;
+  const kube::Client client_;
+  const std::shared_ptr<provider::Providers> providers_;
+
+  mutable std::mutex mutex_;
+  std::map<std::string, Served> kinds_;
+  std::vector<std::string> first_kinds_;
+  std::map<std::string, Tracked> objects_;  // by KIND/NAMESPACE/NAME
+  bool leads_ = false;
+  bool is_draining_ = false;
+
+  ClientPool other_clusters_;
+  Metrics metrics_;
+  Events events_;
+  WorkQueue queue_;
+  Drift drift_;
+  std::optional<Election> election_;
+};
+
+}  // namespace graft::controller

@@ -1,0 +1,286 @@
+#include "controller/reconciler.h"
+
+#include <algorithm>
+
+#include "backends/kubernetes/address.h"
+#include "controller/runtime/fenced_ledger.h"
+#include "controller/runtime/kind_watch.h"
+#include "controller/telemetry/announce.h"
+#include "controller/telemetry/log.h"
+#include "controller/workplace.h"
+#include "core/encoding.h"
+#include "core/json_writer.h"
+#include "engine/engine.h"
+#include "ledger/cluster_store.h"
+#include "ledger/stored_ledger.h"
+
+namespace graft::controller {
+namespace {
+
+using State = Outcome::State;
+
+// What `replace: always` goes by. Pausing a stack is no reason to run its Jobs again.
+std::string revision_of(const Value& object) {
+  Value spec = object["spec"];
+  for (const char* key : {"suspend", "approval"}) {
+    if (spec.contains(key)) spec.erase(key);
+  }
+  return sha256_hex(to_json(spec)).substr(0, 16);
+}
+
+bool may_take_long(const Stack& stack) {
+  return std::any_of(stack.graph.resources.begin(), stack.graph.resources.end(), [](const Resource& resource) {
+    return resource.kind != ResourceKind::kubernetes || resource.expander;
+  });
+}
+
+std::vector<Error> faults_of(const Report& plan) {
+  std::vector<Error> faults = plan.errors;
+  for (const Row& row : plan.rows) {
+    if (!row.error || row.error->kind != ErrorKind::input) continue;
+    faults.push_back(*row.error);
+    faults.back().message.insert(0, row.id + ": ");
+  }
+  std::erase_if(faults, [](const Error& error) { return error.kind != ErrorKind::input; });
+  return faults;
+}
+
+// One reconcile of an object that exists. Its finalizer goes through these states:
+//
+//   none, not deleted   the finalizer is added before anything else is written
+//   held, not deleted   the stack is converged
+//   held, deleted       the stack is torn down from its ledger, and the finalizer goes once that is empty
+//   none, deleted       there is nothing to do
+class Attempt {
+ public:
+  Attempt(const Facilities& facilities, const Turn& turn, ServedObject object)
+      : facilities_(facilities),
+        turn_(turn),
+        kind_(*turn.kind),
+        memory_(turn.memory),
+        object_(std::move(object)),
+        controls_(kind_.controls(object_.value())),
+        name_(kind_.stack_name(object_.value())),
+        term_(facilities.election.term()) {}
+
+  Verdict run() {
+    if (controls_.suspend) {
+      publish({State::suspended, "Suspended", "nothing is read or written while it is suspended"});
+      return {.state = State::suspended};
+    }
+    const Outcome outcome = attempt();
+    if (is_interrupted()) return {Verdict::End::interrupted};
+    if (object_.is_deleted() && outcome.is_ready()) {
+      object_.set_finalizer(false);
+      return {Verdict::End::gone};
+    }
+    publish(outcome);
+    return {.state = outcome.state, .wrote = wrote_, .retry = memory_.history.next_try()};
+  }
+
+ private:
+  bool leads() const { return term_.number != 0 && facilities_.election.term().number == term_.number; }
+  bool is_interrupted() const { return turn_.stop || !leads(); }
+  const Value& metadata() const { return object_.value()["metadata"]; }
+
+  void publish(const Outcome& outcome) {
+    if (!leads()) fail(ErrorKind::transient, "this replica no longer leads");
+    if (object_.set_status(kind_.status(object_.value(), outcome), memory_.echo)) {
+      announce_outcome(object_.value(), outcome, facilities_.events);
+    }
+  }
+
+  Outcome attempt() {
+    try {
+      prepare();
+      return controls_.manual_approval ? run_approved() : run_freely();
+    } catch (const Waiting& waiting) {
+      memory_.history.note(waiting.error(), Clock::now());
+      return {State::reconciling, "Waiting", waiting.error().message};
+    } catch (const Failure& failure) {
+      memory_.history.note(failure.error(), Clock::now());
+      return outcome_of(failure.errors());
+    }
+  }
+
+  void prepare() {
+    if (is_interrupted()) fail(ErrorKind::transient, "interrupted");
+    if (!object_.is_deleted()) object_.set_finalizer(true);
+    const Tenant& tenant = workplace_.emplace(facilities_, turn_, controls_).tenant();
+    std::string basis = fingerprint_of(object_.value()) + tenant.aws_role;
+    if (basis != memory_.basis) {
+      memory_.basis = std::move(basis);
+      memory_.is_vetted = false;
+      memory_.history = {};
+    }
+    if (object_.is_deleted()) {
+      kind_.before_teardown(object_.value(), *workplace_);
+    } else {
+      stack_ = kind_.declare(object_.value(), *workplace_);
+      stack_->name = name_;
+    }
+    // The CLI takes the lock only while the object is missing or suspended, so one look after each change is enough.
+    if (!memory_.is_vetted) {
+      const auto holder = ledger::cluster_lock_holder(facilities_.client, home_namespace, name_);
+      if (holder) throw Waiting(fmt::format("the ledger, which {} holds", *holder));
+    }
+    ledger_ = fenced(ledger::open(ledger::cluster_store(facilities_.client, home_namespace, name_)),
+                     [this] { return leads(); });
+    if (object_.is_deleted() && tenant.home["metadata"].contains("deletionTimestamp")) forget_doomed_objects();
+  }
+
+  // What is in a Namespace goes with it, and so may the RoleBinding that would let graft see it go.
+  void forget_doomed_objects() {
+    const std::string cluster = facilities_.client.discovery().cluster_uid();
+    for (const auto& record : ledger_->records()) {
+      if (record->kind != ResourceKind::kubernetes || record->place.id != cluster || record->address.empty()) continue;
+      if (kubernetes::Address::parse(record->address).space == turn_.space) ledger_->erase(record->slot);
+    }
+  }
+
+  // A fault in the declaration stops every write, and some show only in a plan. So each new one is planned once.
+  Outcome run_freely() {
+    memory_.approval.reset();
+    if (!memory_.is_vetted && stack_) {
+      Report plan = vetted(run_engine({.record_if_settled = true}));
+      if (plan.is_settled()) return conclude(std::move(plan));
+    }
+    memory_.is_vetted = true;
+    const bool is_news = object_.value()["status"]["observedGeneration"] != metadata()["generation"];
+    if (is_news && (!stack_ || may_take_long(*stack_))) publish(progressing());
+    return conclude(run_engine({.write = true}));
+  }
+
+  Outcome run_approved() {
+    const std::string spec = fmt::format("{} {}", metadata()["uid"].str(), metadata()["generation"].int_or(0));
+    std::optional<Approval>& approval = memory_.approval;
+    const std::string& approved = metadata()["annotations"][approve_annotation].str();
+    if (approval && (memory_.approved_spec != spec || approval->id() != controls_.spent_approval)) approval.reset();
+    if (!approval) {
+      Report plan = vetted(run_engine({}));
+      if (!needs_approval(plan)) {
+        const bool is_final = plan.failed() || (plan.is_settled() && !plan.changes_ledger && stack_);
+        return conclude(is_final ? std::move(plan) : run_engine({.write = true, .bound = &plan}));
+      }
+      // With the last approval in the salt, the same change needs another the next time.
+      const std::string id = engine::plan_id(plan, term_.secret + spec + controls_.spent_approval);
+      if (approved != id) return awaiting_approval(std::move(plan), id);
+      Outcome spending = progressing();
+      spending.spent_approval = id;
+      publish(spending);
+      approval.emplace(id, std::move(plan));
+      memory_.approved_spec = spec;
+    }
+    Report report = run_engine({.write = true, .bound = &approval->bound()});
+    if (!approval->spend(report)) approval.reset();
+    return conclude(std::move(report));
+  }
+
+  Outcome progressing() const {
+    if (!stack_) return {State::reconciling, "Deleting", "tearing down"};
+    return {State::reconciling, "Progressing", "making the changes"};
+  }
+
+  Outcome awaiting_approval(Report plan, const std::string& id) {
+    const Value described = describe_plan(plan, id);
+    std::erase_if(plan.rows, [](const Row& row) { return !row.error; });
+    memory_.history.note(plan, holds_, calls_, Clock::now());
+    Outcome outcome = outcome_of(std::move(plan), {});
+    if (outcome.state != State::stalled) {
+      outcome.state = State::awaiting_approval;
+      outcome.reason = "AwaitingApproval";
+      outcome.message =
+          fmt::format("{}; to approve, annotate it with {}={}", described["summary"].str(), approve_annotation, id);
+    }
+    outcome.report.reset();
+    outcome.plan = described;
+    return outcome;
+  }
+
+  Report vetted(Report plan) {
+    if (engine::has_input_error(plan)) throw Failure(faults_of(plan));
+    memory_.is_vetted = true;
+    return plan;
+  }
+
+  Report run_engine(engine::Options options) {
+    holds_ = memory_.history.holds_at(Clock::now());
+    calls_ = {};
+    options.stop = &turn_.stop;
+    options.waits = false;
+    options.revision = revision_of(object_.value());
+    options.held_back = holds_.writes;
+    options.refusal = [this](const Subject& subject) -> std::optional<Error> {
+      if (std::optional<Error> error = refusal(workplace_->tenant(), subject)) {
+        calls_.refused.insert(subject.id);
+        return error;
+      }
+      const auto held = holds_.reads.find(subject.id);
+      return held == holds_.reads.end() ? std::nullopt : std::optional(held->second);
+    };
+    options.on_progress = [this](const engine::Progress& progress) {
+      if (progress.step == engine::Progress::Step::writing) calls_.written.insert(progress.row.id);
+    };
+    const Drivers& drivers = workplace_->drivers();
+    Report report = stack_ ? engine::reconcile(*stack_, drivers, *ledger_, options)
+                           : engine::destroy(name_, drivers, *ledger_, options);
+    wrote_ = wrote_ || !calls_.written.empty();
+    if (options.write || (options.record_if_settled && report.is_settled() && !engine::has_input_error(report))) {
+      announce_writes(object_.value(), report, facilities_.events, facilities_.metrics);
+    }
+    return report;
+  }
+
+  Outcome conclude(Report report) {
+    if (!is_interrupted()) memory_.history.note(report, holds_, calls_, Clock::now());
+    return outcome_of(std::move(report), memory_.history.contested());
+  }
+
+  const Facilities& facilities_;
+  const Turn& turn_;
+  const Kind& kind_;
+  Memory& memory_;
+  ServedObject object_;
+  const Controls controls_;
+  const StackName name_;
+  const Election::Term term_;
+
+  std::optional<Workplace> workplace_;
+  std::optional<Stack> stack_;  // unset at teardown
+  std::unique_ptr<Ledger> ledger_;
+  History::Holds holds_;  // of the last run of the engine
+  History::Calls calls_;
+  bool wrote_ = false;
+};
+
+Verdict read_and_attempt(const Facilities& facilities, const Turn& turn) {
+  std::optional<ServedObject> object =
+      ServedObject::read(facilities.client, turn.kind->resource().path(turn.space, turn.name));
+  if (!object || !is_in_shard(object->value(), facilities.settings.shard)) return {Verdict::End::gone};
+  if (object->is_deleted() && !object->has_finalizer()) return {Verdict::End::gone};
+  return Attempt(facilities, turn, std::move(*object)).run();
+}
+
+}  // namespace
+
+Verdict reconcile(const Facilities& facilities, const Turn& turn) {
+  facilities.drift.begin(turn.key);
+  Verdict verdict;
+  bool was_cut_short = true;
+  try {
+    verdict = read_and_attempt(facilities, turn);
+    was_cut_short = verdict.end == Verdict::End::interrupted;
+  } catch (const std::exception& error) {  // the object could not be read, or its status written
+    log(Level::warning, "cannot reconcile", {{"error", error.what()}, {"object", turn.key}});
+    turn.memory.history.note(Error{ErrorKind::transient}, Clock::now());
+    verdict.retry = turn.memory.history.next_try();
+  }
+  if (verdict.end == Verdict::End::gone) {
+    facilities.drift.forget(turn.key);
+  } else {
+    facilities.drift.end(turn.key, was_cut_short);
+  }
+  return verdict;
+}
+
+}  // namespace graft::controller

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "controller/approval.h"
+#include "controller/history.h"
+#include "controller/kinds/kind.h"
+#include "controller/runtime/client_pool.h"
+#include "controller/runtime/drift.h"
+#include "controller/runtime/election.h"
+#include "controller/runtime/served_object.h"
+#include "controller/settings.h"
+#include "controller/telemetry/events.h"
+#include "controller/telemetry/metrics.h"
+#include "wiring/toolkit.h"
+
+namespace graft::controller {
+
+// What all reconciles share.
+struct Facilities {
+  const Settings& settings;
+  const kube::Client& client;
+  const std::shared_ptr<provider::Providers>& providers;
+  const Election& election;
+  ClientPool& other_clusters;
+  Drift& drift;
+  Events& events;
+  Metrics& metrics;
+};
+
+// What is kept of an object between its reconciles. Losing it is safe.
+struct Memory {
+  std::string basis;       // the object and the rights that `history` and `is_vetted` speak of
+  bool is_vetted = false;  // a plan has found no fault in the declaration
+  History history;
+  std::optional<Approval> approval;
+  std::string approved_spec;  // the uid and generation that `approval` is for
+  StatusEcho echo;
+};
+
+// One object's turn.
+struct Turn {
+  std::string key;
+  std::shared_ptr<const Kind> kind;
+  std::string space;
+  std::string name;
+  Memory& memory;
+  const std::atomic<bool>& stop;  // no write starts once it is set
+};
+
+struct Verdict {
+  enum class End { finished, gone, interrupted };
+
+  End end = End::finished;
+  Outcome::State state = Outcome::State::reconciling;
+  bool wrote = false;                      // to a resource
+  std::optional<Clock::time_point> retry;  // when something is due before the interval
+};
+
+// Reads the object afresh, converges or tears down its stack, and writes its status. It throws nothing.
+Verdict reconcile(const Facilities& facilities, const Turn& turn);
+
+}  // namespace graft::controller

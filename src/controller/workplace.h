@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "controller/reconciler.h"
+
+namespace graft::controller {
+
+// The rights and the tools of one reconcile. All that is read through it is watched afterwards.
+class Workplace final : public Surroundings {
+ public:
+  Workplace(const Facilities& facilities, const Turn& turn, const Controls& controls);
+
+  const Tenant& tenant() const override { return tenant_; }
+  const dialects::Context& context() const override { return context_; }
+  const kube::Client& client() const override { return client_; }
+  std::optional<Value> read(const kube::ApiResource& resource, const std::string& space, const std::string& name,
+                            Rights rights) override;
+
+  const Drivers& drivers() const { return drivers_; }
+
+ private:
+  const Facilities& facilities_;
+  const Turn& turn_;
+  Tenant tenant_;
+  kube::Client client_;
+  Drivers drivers_;
+  dialects::Context context_;
+};
+
+}  // namespace graft::controller
