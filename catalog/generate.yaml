@@ -108,7 +108,18 @@ aws_lb: &load_balancer
   list: {data: aws_lbs, with: {tags: "{@tags}"}, each: arns}
   omit: [subnet_mapping]
   offers: [dns_name]
+aws_lb_listener: &listener
+  parent: {type: aws_lb, field: load_balancer_arn}
+  list: {list: aws_lb_listener, with: {load_balancer_arn: "{arn}"}, take: "{item.arn}"}
+aws_lb_listener_rule: &listener_rule
+  parent: {type: aws_lb_listener, field: listener_arn}
+  list: {list: aws_lb_listener_rule, with: {listener_arn: "{arn}"}, take: "{item.arn}"}
+  skip: {priority: "99999"}  # the listener's default action
 aws_alb: *load_balancer
+aws_alb_listener: *listener
+aws_alb_listener_rule: *listener_rule
+aws_alb_target_group:
+  list: {list: aws_lb_target_group, take: "{item.arn}"}
 
 # Compute
 
@@ -214,3 +225,41 @@ aws_secretsmanager_secret:
 aws_ssm_parameter:
   omit: [arn]
   usual: {data_type: text, tier: Standard}
+
+# Google
+
+google:
+  target: {project: "{@account}"}
+  usual: {project: "{@account}"}
+
+google_compute_network:
+  list: {data: google_compute_networks, each: networks, take: "projects/{@account}/global/networks/{item}"}
+  skip: {name: default}
+google_compute_subnetwork:
+  parent: {type: google_compute_network, field: network}
+  list:
+    data: google_compute_network
+    with: {name: "{name}"}
+    each: subnetworks_self_links
+    take: "projects/{item/projects}/regions/{item/regions}/subnetworks/{item:last}"
+  usual: {private_ipv6_google_access: DISABLE_GOOGLE_ACCESS, purpose: PRIVATE, stack_type: IPV4_ONLY}
+google_storage_bucket:
+  list: {data: google_storage_buckets, each: buckets, take: "{@account}/{item.name}"}
+  usual: {public_access_prevention: inherited, rpo: DEFAULT}
+google_dns_managed_zone:
+  list: {data: google_dns_managed_zones, each: managed_zones, take: "projects/{@account}/managedZones/{item.name}"}
+google_dns_record_set:
+  parent: {type: google_dns_managed_zone, field: managed_zone}
+  list: {data: google_dns_record_sets, with: {managed_zone: "{name}"}, each: rrsets, take: "{id}/rrsets/{item.name}/{item.type}"}
+  skip: {type: [SOA, NS], name: "{parent.dns_name}"}
+google_container_cluster:
+  omit: [node_config, node_pool, node_version]  # they repeat its node pools
+
+# Azure
+
+azurerm:
+  target: {subscription_id: "{@account}"}
+
+azurerm_kubernetes_cluster:
+  list: {data: azurerm_resources, with: {type: Microsoft.ContainerService/managedClusters}, each: resources, take: "{item.id}"}
+  omit: [kubelet_identity, node_resource_group]

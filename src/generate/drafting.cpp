@@ -62,7 +62,10 @@ bool drop_one_objection(const Reader& reader, Draft& draft) {
         message.find("conflict") != std::string::npos || message.find("combination") != std::string::npos;
     if ((value->is_scalar() || is_conflict) && (!last || last->str() < path.str())) last = path;
   }
-  return last && last->erase_in(draft.fields);
+  if (!last || !last->erase_in(draft.fields)) return false;
+  const auto& block = std::get<std::string>(last->steps().front());
+  if (draft.fields[block] == Value::map()) draft.fields.erase(block);
+  return true;
 }
 
 void drop_differences(const ResourceType& type, const provider::Object& object, Value& fields) {

@@ -59,6 +59,7 @@ class Selector {
       return !is_blank(value) || (value.is_number() && is_among(field.name, collection->key));
     }
     if (field.required) return true;
+    if (value == Value("")) return false;
     if (is_needed(field, path)) return !is_blank(value) || value.is_number();
     if (fallback.is_null() || fallback.contains_unknown() || holds_blocks(field)) return !is_blank(value);
     return !provider::same_or_blank(value, fallback);

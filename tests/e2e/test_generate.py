@@ -59,7 +59,11 @@ def test_a_network_is_short_and_builds_itself_again(graft, aws, ec2):
           - id: subnet_10_0_0_0_24
             type: aws_subnet
             target: aws
-            fields: {vpc_id: "${vpc_prod.id}", cidr_block: 10.0.0.0/24, availability_zone: us-east-1a, tags: {env: prod}}
+            fields:
+              vpc_id: ${vpc_prod.id}
+              cidr_block: 10.0.0.0/24
+              availability_zone: us-east-1a
+              tags: {env: prod}
     """)
     assert result.err == ""
     assert_adopts_with_no_write(graft, aws, result)

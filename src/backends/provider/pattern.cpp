@@ -25,13 +25,26 @@ std::optional<Value> gathered(std::string_view placeholder, const Value& scope) 
   return words.empty() ? std::nullopt : std::optional<Value>(join(words, "_"));
 }
 
+// "cluster/locations" is what follows "locations/" in the id that `cluster` holds.
+std::optional<Value> value_or_segment(const std::string& name, const Value& scope) {
+  const std::size_t slash = name.find('"') == std::string::npos ? name.find('/') : std::string::npos;
+  const Value* value = value_named(name.substr(0, slash), scope);
+  if (value == nullptr) return std::nullopt;
+  if (slash == std::string::npos) return *value;
+  const std::vector<std::string> segments = split(value->as_text(), '/');
+  for (std::size_t index = 1; index < segments.size(); ++index) {
+    if (segments[index - 1] == name.substr(slash + 1)) return segments[index];
+  }
+  return std::nullopt;
+}
+
 std::optional<Value> placeholder_value(std::string_view placeholder, const Value& scope) {
   if (placeholder.find('+') != std::string_view::npos) return gathered(placeholder, scope);
   const std::string_view names = placeholder.substr(0, placeholder.find(':'));
   const std::string_view form = placeholder.substr(names.size());
   for (const std::string& name : split(names, '|')) {
-    const Value* value = value_named(name, scope);
-    if (value == nullptr) continue;
+    const std::optional<Value> value = value_or_segment(name, scope);
+    if (!value) continue;
     if (form == ":last") return last_part_of(value->as_text());
     return form == ":bare" ? Value(without_scheme(value->as_text())) : *value;
   }

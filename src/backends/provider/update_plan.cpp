@@ -65,6 +65,10 @@ class UpdatePlanner {
   Value mirror() const {
     Value config = mirror_of(type_.root(), plan_.prior.state);
     for (const std::string& field : type_.provider().all_tags) config.erase(field);
+    // A computed list that is left out stays as it is, where an empty one may ask for a default.
+    for (const Field& field : type_.root().parts) {
+      if (field.computed && config[field.name] == Value::list()) config.erase(field.name);
+    }
     return config;
   }
 

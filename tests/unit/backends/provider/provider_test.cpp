@@ -161,6 +161,7 @@ TEST(NaturalKeys, TheFirstThatIsFilledIsUsedAndTagsAreNoPartOfTheAddress) {
 TEST(Patterns, FillFromValuesThatStayText) {
   const Value scope = yaml("{a: '{b}', b: '', port: 80, net: x/y/z, '@region': r}");
   EXPECT_EQ(fill_text("{a}_{b|port}_{net:last}@{@region}", scope), "{b}_80_z@r");
+  EXPECT_EQ(fill_text("{net/x} {net/z|@region}", scope), "y r");
   EXPECT_EQ(fill_arguments(yaml("{p: '{port}', q: '{b}', f: [{v: ['{b}']}, {v: ['{port}']}]}"), scope),
             yaml("{p: 80, f: [{v: [80]}]}"));
 }
