@@ -43,7 +43,7 @@ lint:
 
 # $(call sanitized,FOLDER,SANITIZERS) runs the unit tests under those sanitizers.
 define sanitized
-cmake -S . -B $(1) -G Ninja -DCMAKE_BUILD_TYPE=Quick -DCMAKE_CXX_FLAGS=-g1 -DGRAFT_SANITIZE=$(2)
+cmake -S . -B $(1) -G Ninja -DCMAKE_BUILD_TYPE=Quick -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS=-g1 -DGRAFT_SANITIZE=$(2)
 $(ninja) $(1) unit_tests
 ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure
 endef

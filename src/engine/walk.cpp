@@ -311,7 +311,7 @@ void Walk::end(Node& node, Outcome outcome) {
 }
 
 Value Walk::outputs(std::vector<Error>& errors) const {
-  const Value last = run_.ledger.outputs();
+  Value last = run_.ledger.outputs();
   Value outputs;
   if (const auto failure = failure_of([&] { outputs = stack_.outputs.evaluate(scope_of(frames_.front())); })) {
     errors.insert(errors.end(), failure->errors().begin(), failure->errors().end());
