@@ -9,35 +9,6 @@
 namespace graft::dialects::crossplane {
 namespace {
 
-void check_managed_keys(const Kind& kind, const Value& manifest, Diagnostics& diagnostics) {
-  const Value& tables = crossplane_catalog()["manifest"];
-  check_keys(manifest, "a " + kind.name, {"apiVersion", "kind", "metadata", "spec", "status"}, diagnostics);
-  std::vector<std::string> keys;
-  for (const Member& key : tables["spec"].members()) keys.push_back(key.key);
-  for (const Member& key : tables["refused"].members()) {
-    keys.push_back(key.key);
-    if (const Value& value = manifest["spec"][key.key]; !value.is_null()) {
-      diagnostics.error(value.position(), "graft cannot honour spec." + key.key, key.value.str());
-    }
-  }
-  check_keys(manifest["spec"], "a managed resource's spec", keys, diagnostics);
-  check_keys(manifest["spec"]["providerConfigRef"], "spec.providerConfigRef", {"name", "kind", "policy"}, diagnostics);
-  if (!manifest["metadata"].is_unknown() && manifest["metadata"]["name"].is_null()) {
-    diagnostics.error(manifest.position(), "this manifest has no metadata.name");
-  }
-}
-
-// What decides which parts there are, and what graft may do to them.
-bool is_outline_known(const Value& manifest) {
-  const Value& spec = manifest["spec"];
-  const Value& annotations = manifest["metadata"]["annotations"];
-  for (const Value* part : {&manifest["metadata"], &annotations, &annotations["crossplane.io/paused"], &spec,
-                            &spec["forProvider"], &spec["initProvider"], &spec["deletionPolicy"]}) {
-    if (part->is_unknown()) return false;
-  }
-  return !spec["managementPolicies"].contains_unknown();
-}
-
 Value text_or_unknown(const Value& value) {
   return value.is_unknown() || value.is_null() ? value : placed(value.as_text(), value.position());
 }
@@ -134,7 +105,8 @@ class ManagedExpander : public Expander {
                                                      .lifecycle = lifecycle,
                                                      .folder = input.resource.folder});
     if (const Value& secret = manifest["spec"]["writeConnectionSecretToRef"]; !secret.is_null()) {
-      graph.resources.push_back(connection_secret(kind_, secret, place, is_paused(manifest)));
+      const auto details = [kind = kind_](const Value& state) { return connection_details(*kind, state); };
+      graph.resources.push_back(connection_secret(details, secret, place, is_paused(manifest)));
     }
     expansion.summarise = [kind = kind_, manifest](const Value& values) {
       return with_status(*kind, manifest, values[object_part]);
@@ -143,20 +115,15 @@ class ManagedExpander : public Expander {
   }
 
  private:
-  // A target is for a cluster or for a cloud, and the parts of the other sort get the defaults.
   void add_targets(const Input& input, Value& fields, Graph& graph) const {
-    const Value& own = input.target;
-    const bool is_cluster = own.contains("kubernetes");
-    const Value& config = input.body["spec"]["providerConfigRef"]["name"];
-    Value cloud = is_cluster ? Value() : own;
-    if (target_ && (cloud.is_null() || (!config.is_null() && config != "default"))) cloud = *target_;
+    Value cloud = cloud_target(input, target_);
     if (const Value region = fields["region"]; kind_->rules()["region_is_target"].is_true() && !region.is_null()) {
       fields.erase("region");
       if (cloud.is_null()) cloud.set("provider", kind_->provider);
       if (cloud.is_map() && !cloud["config"].is_unknown()) cloud.edit("config").set("region", region);
     }
     graph.targets.emplace("cloud", cel::Template::literal(cloud));
-    graph.targets.emplace("cluster", cel::Template::literal(is_cluster ? own : Value()));
+    graph.targets.emplace("cluster", cel::Template::literal(cluster_target(input)));
   }
 
   std::shared_ptr<const Kind> kind_;
@@ -165,6 +132,44 @@ class ManagedExpander : public Expander {
 };
 
 }  // namespace
+
+void check_managed_keys(const Kind& kind, const Value& manifest, Diagnostics& diagnostics) {
+  const Value& tables = crossplane_catalog()["manifest"];
+  check_keys(manifest, "a " + kind.name, {"apiVersion", "kind", "metadata", "spec", "status"}, diagnostics);
+  std::vector<std::string> keys;
+  for (const Member& key : tables["spec"].members()) keys.push_back(key.key);
+  for (const Member& key : tables["refused"].members()) {
+    keys.push_back(key.key);
+    if (const Value& value = manifest["spec"][key.key]; !value.is_null()) {
+      diagnostics.error(value.position(), "graft cannot honour spec." + key.key, key.value.str());
+    }
+  }
+  check_keys(manifest["spec"], "a managed resource's spec", keys, diagnostics);
+  check_keys(manifest["spec"]["providerConfigRef"], "spec.providerConfigRef", {"name", "kind", "policy"}, diagnostics);
+  if (!manifest["metadata"].is_unknown() && manifest["metadata"]["name"].is_null()) {
+    diagnostics.error(manifest.position(), "this manifest has no metadata.name");
+  }
+}
+
+bool is_outline_known(const Value& manifest) {
+  const Value& spec = manifest["spec"];
+  const Value& annotations = manifest["metadata"]["annotations"];
+  for (const Value* part : {&manifest["metadata"], &annotations, &annotations["crossplane.io/paused"], &spec,
+                            &spec["forProvider"], &spec["initProvider"], &spec["deletionPolicy"]}) {
+    if (part->is_unknown()) return false;
+  }
+  return !spec["managementPolicies"].contains_unknown();
+}
+
+Value cluster_target(const Expander::Input& input) {
+  return input.target.contains("kubernetes") ? input.target : Value();
+}
+
+Value cloud_target(const Expander::Input& input, const std::optional<Value>& named) {
+  const Value& config = input.body["spec"]["providerConfigRef"]["name"];
+  const Value own = input.target.contains("kubernetes") ? Value() : input.target;
+  return named && (own.is_null() || (!config.is_null() && config != "default")) ? *named : own;
+}
 
 std::shared_ptr<const Expander> make_managed_expander(std::shared_ptr<const Kind> kind,
                                                       std::shared_ptr<const Peers> peers, std::optional<Value> target) {

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "dialects/crossplane/expander.h"
 #include "dialects/crossplane/peer_rules.h"
+#include "dialects/crossplane/workspace.h"
 
 namespace graft::dialects::crossplane {
 namespace {
@@ -14,14 +15,15 @@ namespace {
 // A manifest with no spec that is only watched, such as a kro externalRef, lives in a cluster and is read from there.
 bool is_translated(const Resource& resource) {
   const Value& manifest = resource.body.source();
-  if (resource.kind != ResourceKind::kubernetes || resource.expander || !is_managed_resource(manifest)) return false;
+  if (resource.kind != ResourceKind::kubernetes || resource.expander) return false;
+  if (!is_managed_resource(manifest) && !is_workspace(manifest)) return false;
   return !is_passthrough(manifest) && (manifest.contains("spec") || resource.lifecycle["role"] != "watcher");
 }
 
 // Leaving it aside would send its resources to whichever account the environment names.
 void refuse_provider_config(const Resource& resource, Diagnostics& diagnostics) {
   const Value& manifest = resource.body.source();
-  if (!is_provider_config(manifest) || is_passthrough(manifest)) return;
+  if ((!is_provider_config(manifest) && !configures_workspaces(manifest)) || is_passthrough(manifest)) return;
   diagnostics.error(
       resource.position, fmt::format("graft does not read a {}", manifest["kind"].str()),
       fmt::format("in its place, give a Stack with the target \"{}\"", manifest["metadata"]["name"].str()));
@@ -54,7 +56,9 @@ class ManagedTranslator {
       add_order(managed);
       std::optional<Value> target;
       diagnostics_.attempt(managed.resource->position, [&] { target = choose_target(managed); });
-      managed.resource->expander = make_managed_expander(managed.peer.kind, peers_, std::move(target));
+      managed.resource->expander = is_workspace(managed.manifest)
+                                       ? make_workspace_expander(managed.peer.kind, peers_, std::move(target))
+                                       : make_managed_expander(managed.peer.kind, peers_, std::move(target));
     }
   }
 
@@ -67,7 +71,8 @@ class ManagedTranslator {
       if (!is_translated(resource)) continue;
       diagnostics_.attempt(resource.position, [&] {
         const Value manifest = foresee(resource.body, graph_);
-        all.push_back({&resource, manifest, {resource.id, kinds.of(resource.body.source()), manifest["metadata"]}});
+        const auto kind = is_workspace(manifest) ? workspace_kind(manifest) : kinds.of(resource.body.source());
+        all.push_back({&resource, manifest, {resource.id, kind, manifest["metadata"]}});
         peers_->add(all.back().peer);
       });
     }
@@ -75,19 +80,20 @@ class ManagedTranslator {
   }
 
   // A reference to a Secret, or a Secret's own metadata.
-  std::string secret_key(const Value& reference, const Value& holder) const {
+  std::string secret_key(const Value& reference, const Value& holder, std::string_view kind = "Secret") const {
     const Value space = reference.contains("namespace") ? reference["namespace"] : peers_->namespace_of(holder);
-    return fmt::format("Secret {}/{}", space.str(), reference["name"].str());
+    return fmt::format("{} {}/{}", kind, space.str(), reference["name"].str());
   }
 
   // The engine orders Secrets and Namespaces only within one target, and a managed resource's target is a cloud.
   void index_suppliers(const std::vector<Managed>& all) {
     for (const Resource& resource : graph_.resources) {
       const Value& source = resource.body.source();
-      if (source["apiVersion"] != "v1" || (source["kind"] != "Secret" && source["kind"] != "Namespace")) continue;
+      const std::string& kind = source["kind"].str();
+      if (source["apiVersion"] != "v1" || (kind != "Secret" && kind != "ConfigMap" && kind != "Namespace")) continue;
       const Value metadata = foresee(resource.body, graph_)["metadata"];
       if (!metadata["name"].is_string()) continue;
-      suppliers_.emplace(source["kind"] == "Secret" ? secret_key(metadata, {}) : "Namespace " + metadata["name"].str(),
+      suppliers_.emplace(kind == "Namespace" ? "Namespace " + metadata["name"].str() : secret_key(metadata, {}, kind),
                          resource.id);
     }
     for (const Managed& managed : all) {
@@ -113,6 +119,12 @@ class ManagedTranslator {
     };
     Diagnostics ignored;
     ignored.attempt({}, [&] {
+      if (is_workspace(managed.manifest)) {
+        for (const KeyReference& read : keys_read_by(managed.manifest)) {
+          add_supplier(secret_key(read.reference, managed.peer.metadata, read.kind));
+        }
+        return;
+      }
       for (const SecretUse& use : read_fields(*managed.peer.kind, managed.manifest, collect, ignored).secrets) {
         for (const Value& secret : use.reference.is_list() ? use.reference.items() : Value::Items{use.reference}) {
           add_supplier(secret_key(secret, managed.peer.metadata));

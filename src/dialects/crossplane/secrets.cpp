@@ -5,7 +5,6 @@
 #include "core/encoding.h"
 #include "core/json_writer.h"
 #include "core/keys.h"
-#include "dialects/crossplane/status.h"
 
 namespace graft::dialects::crossplane {
 namespace {
@@ -107,10 +106,10 @@ class SecretReader {
 // Which keys there are depends on the object, so the Secret is named only once that has been read.
 class ConnectionExpander : public Expander {
  public:
-  ConnectionExpander(std::shared_ptr<const Kind> kind, bool paused) : kind_(std::move(kind)), paused_(paused) {}
+  ConnectionExpander(DetailsOf details_of, bool paused) : details_of_(std::move(details_of)), paused_(paused) {}
 
   std::optional<Expansion> expand(const Input& input) const override {
-    const Value details = connection_details(*kind_, input.dependencies[object_part]);
+    const Value details = details_of_(input.dependencies[object_part]);
     Value manifest = input.body;
     manifest.set("type", "connection.crossplane.io/v1alpha1");
     manifest.set("data", details.is_unknown() ? details : Value::map());
@@ -135,7 +134,7 @@ class ConnectionExpander : public Expander {
   }
 
  private:
-  std::shared_ptr<const Kind> kind_;
+  DetailsOf details_of_;
   bool paused_;
 };
 
@@ -161,15 +160,14 @@ cel::Template read_secrets_into(const Value& body, const std::vector<SecretUse>&
   return reader.compile(reader.body_with(body, {}, uses));
 }
 
-Resource connection_secret(std::shared_ptr<const Kind> kind, const Value& reference, const SecretPlace& place,
-                           bool paused) {
+Resource connection_secret(DetailsOf details_of, const Value& reference, const SecretPlace& place, bool paused) {
   const Value metadata = secret_metadata(reference, "spec.writeConnectionSecretToRef", place);
   return {.id = "connection",
           .position = reference.position(),
           .body = cel::Template::literal(secret_manifest(metadata)),
           .target = place.target,
           .depends_on = {std::string(object_part)},
-          .expander = std::make_shared<ConnectionExpander>(std::move(kind), paused)};
+          .expander = std::make_shared<ConnectionExpander>(std::move(details_of), paused)};
 }
 
 }  // namespace graft::dialects::crossplane

@@ -2,7 +2,7 @@
 
 // The Secrets around a managed resource, as resources of its expansion.
 
-#include <memory>
+#include <functional>
 #include <string>
 
 #include "dialects/crossplane/fields.h"
@@ -26,8 +26,9 @@ Value secret_metadata(const Value& reference, const std::string& path, const Sec
 cel::Template read_secrets_into(const Value& body, const std::vector<SecretUse>& uses, const SecretPlace& place,
                                 bool may_generate, Graph& graph);
 
+using DetailsOf = std::function<Value(const Value& object)>;  // see connection_details
+
 // The resource that writes the object's connection details to a Secret.
-Resource connection_secret(std::shared_ptr<const Kind> kind, const Value& reference, const SecretPlace& place,
-                           bool paused);
+Resource connection_secret(DetailsOf details_of, const Value& reference, const SecretPlace& place, bool paused);
 
 }  // namespace graft::dialects::crossplane

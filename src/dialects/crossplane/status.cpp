@@ -64,16 +64,20 @@ Value detail_at(const Value& path, const Value& state) {
 
 }  // namespace
 
+Value managed_status(const Value& manifest, const Value& observed) {
+  const bool paused = is_paused(manifest);
+  const Value conditions =
+      Value::list({status_condition("Ready", true, "Available"),
+                   status_condition("Synced", !paused, paused ? "ReconcilePaused" : "ReconcileSuccess")});
+  return Value::map({{"atProvider", observed}, {"conditions", conditions}});
+}
+
 Value with_status(const Kind& kind, Value manifest, const Value& state) {
   Value observed = at_provider(kind, state, kind.shape);
   if (state.is_map()) {
     for (const Member& own : kind.community["status"].members()) observed.set(own.key, state[own.value.str()]);
   }
-  const bool paused = is_paused(manifest);
-  const Value conditions =
-      Value::list({status_condition("Ready", true, "Available"),
-                   status_condition("Synced", !paused, paused ? "ReconcilePaused" : "ReconcileSuccess")});
-  manifest.set("status", Value::map({{"atProvider", observed}, {"conditions", conditions}}));
+  manifest.set("status", managed_status(manifest, observed));
 
   Value& metadata = manifest.edit("metadata");
   if (!kind.namespaced) metadata.erase("namespace");

@@ -8,6 +8,8 @@ namespace graft::dialects::crossplane {
 
 inline constexpr std::string_view external_name_key = "crossplane.io/external-name";
 
+Value managed_status(const Value& manifest, const Value& observed);  // `observed` is its `atProvider`
+
 // The manifest as a cluster would hold it: with its external name, `status.atProvider` and conditions.
 Value with_status(const Kind& kind, Value manifest, const Value& state);
 

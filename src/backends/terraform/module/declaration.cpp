@@ -1,5 +1,8 @@
 #include "backends/terraform/module/declaration.h"
 
+#include <algorithm>
+#include <cctype>
+
 #include "backends/terraform/hcl/scanner.h"
 #include "core/json_writer.h"
 #include "core/keys.h"
@@ -93,6 +96,18 @@ void check_imports(const Value& imports) {
   }
 }
 
+// It becomes the name of a folder.
+void check_workspace(const Value& workspace) {
+  if (workspace.is_null() || workspace.is_unknown()) return;
+  const std::string name = workspace.as_text();
+  const auto fits = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  };
+  if (workspace.sensitive() || name.empty() || name.starts_with('.') || !std::all_of(name.begin(), name.end(), fits)) {
+    fail_at(workspace.position(), "a workspace's name has letters, digits, -, _ and dots, and is no secret");
+  }
+}
+
 void check_backend(const Value& backend) {
   if (backend.is_null() || backend.is_unknown()) return;
   if (!backend.is_map() || backend.size() != 1) {
@@ -141,7 +156,8 @@ Value with_numbers_as_text(const Value& value) {
 
 void check_declaration(const Subject& subject, Diagnostics& diagnostics) {
   const Value& body = subject.body;
-  const std::vector<std::string> keys = {"source", "inline", "version", "vars", "tfvars", "env", "backend", "imports"};
+  const std::vector<std::string> keys = {"source", "inline",  "version",   "vars",   "tfvars",
+                                         "env",    "backend", "workspace", "imports"};
   if (body.is_unknown() || !check_keys(body, "a module", keys, diagnostics)) return;
   if (subject.target.contains("kubernetes")) {
     diagnostics.error(subject.position, "a module's target must be a provider's, not a cluster's",
@@ -150,6 +166,7 @@ void check_declaration(const Subject& subject, Diagnostics& diagnostics) {
   diagnostics.attempt(subject.position, [&] { check_source(subject, diagnostics); });
   diagnostics.attempt(body["imports"].position(), [&] { check_imports(body["imports"]); });
   diagnostics.attempt(subject.position, [&] { check_backend(body["backend"]); });
+  diagnostics.attempt(subject.position, [&] { check_workspace(body["workspace"]); });
   diagnostics.attempt(subject.position, [&] { check_text_map(body["env"]); });
   diagnostics.attempt(subject.position, [&] { check_text_list(body["tfvars"]); });
 }
@@ -190,6 +207,7 @@ Value inputs_of(const Subject& subject, const ModuleBlocks& module) {
                      {"tfvars", body["tfvars"]},
                      {"env", map_scalars(body["env"], as_text)},
                      {"backend", located_backend(subject)},
+                     {"workspace", map_scalars(body["workspace"], as_text)},
                      {"imports", map_scalars(body["imports"], as_text)}});
 }
 

@@ -18,8 +18,8 @@ bool is_at_hand(const Value& body);              // its source needs no download
 std::string describe_module(const Value& body);  // "module ./dns"
 Source source_of(const Subject& subject, const process::Environment& environment);
 
-// All that tofu needs besides the source: {vars, tfvars, env, backend, imports}, with their scalars typed and their
-// paths absolute, so that teardown can use them from the ledger. Throws input errors.
+// All that tofu needs besides the source: {vars, tfvars, env, backend, workspace, imports}, with their scalars typed
+// and their paths absolute, so that teardown can use them from the ledger. Throws input errors.
 Value inputs_of(const Subject& subject, const ModuleBlocks& module);
 
 // The files to give to -var-file, in order: the name of each, and its text.

@@ -23,8 +23,14 @@ constexpr const char* backend_record = ".terraform/terraform.tfstate";  // where
 
 void write_scratch(const fs::path& path, std::string_view text) { write_private_file(path, text, Durability::cache); }
 
+std::string workspace_name(const Memo& memo) {
+  return memo.inputs["workspace"].is_null() ? "default" : memo.inputs["workspace"].str();
+}
+
 process::Environment module_environment(process::Environment environment, const Memo& memo) {
   for (const Member& variable : memo.inputs["env"].members()) environment[variable.key] = variable.value.str();
+  environment["TF_WORKSPACE"] = workspace_name(memo);
+  environment.erase("TF_DATA_DIR");  // it would lead tofu away from graft's copy
   if (!environment.contains("TF_PLUGIN_CACHE_DIR")) {
     const fs::path plugins = plugin::module_providers_folder();
     make_private_folders(plugins);
@@ -91,9 +97,11 @@ HeldFolder::~HeldFolder() {
 Workspace::Workspace(const std::string& name, const Memo& memo, const process::Environment& environment)
     : folder_(name),
       root_(folder_.path() / "source" / memo.source.root),
+      state_file_(folder_.path() / "states" / workspace_name(memo) / "terraform.tfstate"),
       backend_(memo.inputs["backend"]),
       tofu_(root_, module_environment(environment, memo)),
       provider_versions_(memo.provider_versions) {
+  make_private_folders(state_file_.parent_path());
   memo.source.write_into(folder_.path() / "source");
   for (const auto& [file, text] : variable_files(memo.inputs, memo.source.root_blocks())) {
     write_scratch(folder_.path() / file, text);
@@ -105,7 +113,9 @@ Workspace::Workspace(const std::string& name, const Memo& memo, const process::E
 
 void Workspace::select_backend(bool remote) {
   if (remote_ == remote) return;
-  const Value backend = remote ? backend_ : Value::map({{"local", Value::map({{"path", state_file().string()}})}});
+  const Value local =
+      Value::map({{"path", state_file_.string()}, {"workspace_dir", (folder_.path() / "states").string()}});
+  const Value backend = remote ? backend_ : Value::map({{"local", local}});
   write_scratch(root_ / "zzzz_graft_backend_override.tf.json",
                 to_json(Value::map({{"terraform", Value::map({{"backend", hcl::escape_templates(backend)}})}})));
   if (const auto known = backend_records_.find(remote); known != backend_records_.end()) {
@@ -163,13 +173,13 @@ void Workspace::load_state(const std::string& remembered) {
     edited_ = state_.empty() && !remembered.empty();
     if (edited_) state_ = remembered;
   }
-  fs::remove(state_file());
-  if (!state_.empty()) write_scratch(state_file(), state_);
+  fs::remove(state_file_);
+  if (!state_.empty()) write_scratch(state_file_, state_);
   select_backend(false);
 }
 
 void Workspace::reread_state() {
-  std::string text = *remote_ ? tofu_.pull_state() : read_file_if_present(state_file()).value_or("");
+  std::string text = *remote_ ? tofu_.pull_state() : read_file_if_present(state_file_).value_or("");
   // A tofu that was killed leaves an empty file.
   if (*remote_ || !trim(text).empty()) state_ = trim(text);
 }
@@ -177,7 +187,7 @@ void Workspace::reread_state() {
 void Workspace::forget(const std::vector<std::string>& addresses) {
   if (addresses.empty() || state_.empty()) return;
   state_ = without_instances(state_, addresses);
-  write_scratch(state_file(), state_);
+  write_scratch(state_file_, state_);
   edited_ = true;
 }
 
@@ -224,7 +234,7 @@ void Workspace::use_backend() { select_backend(true); }
 
 // tofu refuses the push if someone has written the state since it was pulled.
 void Workspace::push_state() {
-  tofu_.run({"state", "push", state_file().string()});
+  tofu_.run({"state", "push", state_file_.string()});
   edited_ = false;
   reread_state();
 }

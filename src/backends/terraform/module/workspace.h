@@ -63,11 +63,11 @@ class Workspace {
   void write_overlay(const Overlay& overlay);
   void reread_state();
   std::vector<std::string> with_variables(std::vector<std::string> arguments) const;
-  std::filesystem::path state_file() const { return folder_.path() / "local.tfstate"; }
   std::filesystem::path plan_file() const { return folder_.path() / "plan"; }
 
   HeldFolder folder_;
   std::filesystem::path root_;
+  std::filesystem::path state_file_;
   Value backend_;
   Tofu tofu_;
   std::string provider_versions_;
