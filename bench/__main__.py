@@ -6,15 +6,16 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import objects, state, subnets
+from . import controller, objects, state, subnets
 from .measure import Figure
 
-_PARTS: dict[str, Callable[[Path, int], Iterator[Figure]]] = {
-    "kubectl": objects.beside_kubectl,
+_PARTS: dict[str, Callable[[Path, argparse.Namespace], Iterator[Figure]]] = {
+    "kubectl": lambda folder, options: objects.beside_kubectl(folder, options.objects),
     "tofu": lambda folder, _: subnets.beside_tofu(folder),
     "state": lambda folder, _: state.large_state(folder),
-    "chain": objects.chains,
-    "scale": objects.ten_times,
+    "chain": lambda folder, options: objects.chains(folder, options.objects),
+    "scale": lambda folder, options: objects.ten_times(folder, options.objects),
+    "controller": lambda folder, options: controller.many_stacks(folder, options.stacks, options.soak),
 }
 
 
@@ -22,11 +23,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("parts", nargs="*", choices=list(_PARTS), help="all, if none is named")
     parser.add_argument("--objects", type=int, default=10_000)
+    parser.add_argument("--stacks", type=int, default=1000, help="for the controller")
+    parser.add_argument("--soak", type=int, default=600, metavar="SECONDS", help="for the controller; 0 for none")
     options = parser.parse_args()
     missed = 0
     for name in options.parts or _PARTS:
         with tempfile.TemporaryDirectory() as folder:
-            for figure in _PARTS[name](Path(folder), options.objects):
+            for figure in _PARTS[name](Path(folder), options):
                 print(figure, flush=True)
                 missed += not figure.met
     return 1 if missed else 0
