@@ -17,6 +17,11 @@ aws_lb_target_group: &target_group
     - [tags.Name]
   arn_type: elasticloadbalancing:targetgroup
 
+aws_lb_target_group_attachment:
+  id: "{target_group_arn},{target_id},{port}"
+  keys:
+    - [target_group_arn, target_id, port]
+
 aws_lb_listener: &listener
   keys:
     - fields: [load_balancer_arn, port]

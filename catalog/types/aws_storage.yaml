@@ -21,6 +21,8 @@ aws_s3_bucket_notification: *of_bucket
 aws_s3_bucket_lifecycle_configuration: *of_bucket
 aws_s3_bucket_cors_configuration: *of_bucket
 aws_s3_bucket_logging: *of_bucket
+aws_s3_bucket_accelerate_configuration: *of_bucket
+aws_s3_bucket_request_payment_configuration: *of_bucket
 aws_s3_bucket_website_configuration: *of_bucket
 
 aws_ecr_repository:

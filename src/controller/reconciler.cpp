@@ -127,6 +127,9 @@ class Attempt {
     ledger_ = fenced(ledger::open(ledger::cluster_store(facilities_.client, home_namespace, name_)),
                      [this] { return leads(); });
     if (object_.is_deleted() && tenant.home["metadata"].contains("deletionTimestamp")) forget_doomed_objects();
+    if (object_.is_deleted() && controls_.abandons) {
+      for (const auto& record : ledger_->records()) ledger_->erase(record->slot);
+    }
   }
 
   // What is in a Namespace goes with it, and so may the RoleBinding that would let graft see it go.

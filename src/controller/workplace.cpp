@@ -1,9 +1,22 @@
 #include "controller/workplace.h"
 
 #include "backends/kubernetes/driver.h"
+#include "dialects/ack/kinds.h"
 #include "engine/engine.h"
+#include "wiring/cluster_reader.h"
 
 namespace graft::controller {
+namespace {
+
+// No grant is needed to learn where one's own manifests go, or the ids of their neighbours. A Secret needs one.
+Surroundings::Rights rights_to_read(const dialects::ObjectName& object, const Tenant& tenant) {
+  bool is_free = object.space == tenant.space && dialects::ack::is_ack_group(kube::group_of(object.api_version));
+  if (object.kind == "Namespace") is_free = tenant.trusted || object.name == tenant.space;
+  if (object.kind == "ConfigMap") is_free = tenant.trusted && object.name == "ack-role-account-map";
+  return is_free ? Surroundings::Rights::controller : Surroundings::Rights::tenant;
+}
+
+}  // namespace
 
 Workplace::Workplace(const Facilities& facilities, const Turn& turn, const Controls& controls)
     : facilities_(facilities), turn_(turn), client_(facilities.client) {
@@ -25,6 +38,11 @@ Workplace::Workplace(const Facilities& facilities, const Turn& turn, const Contr
   drivers_ = confined(std::move(toolkit.drivers), tenant_);
   context_.schemas = toolkit.schemas;
   context_.default_namespace = space;
+  context_.may_assume_roles = tenant_.trusted;
+  context_.read_object = wiring::remembering([this](const dialects::ObjectName& object) {
+    const kube::ApiResource resource{object.api_version, object.kind, object.plural, !object.space.empty()};
+    return read(resource, object.space, object.name, rights_to_read(object, tenant_)).value_or(Value());
+  });
   context_.validate = [this](const Stack& stack, Diagnostics& faults) { engine::validate(stack, drivers_, faults); };
 }
 

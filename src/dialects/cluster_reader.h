@@ -9,6 +9,7 @@ namespace graft::dialects {
 
 struct ObjectName {
   std::string api_version;
+  std::string kind;
   std::string plural;
   std::string space;  // empty for a kind that has none
   std::string name;

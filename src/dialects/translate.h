@@ -21,7 +21,8 @@ struct Context {
   std::string default_namespace = "default";  // for a manifest that names none
   // Checks a kro definition's graph, which may have no instance to be checked through. Optional.
   std::function<void(const Stack&, Diagnostics&)> validate;
-  ClusterReader read_object;                                        // unset where no cluster may be contacted
+  ClusterReader read_object;     // unset where no cluster may be contacted
+  bool may_assume_roles = true;  // false if the caller assumes the role that a Namespace names
   std::vector<std::shared_ptr<const kro::Definition>> definitions;  // those known from outside the graph
   std::vector<const kro::Definition*> enclosing;                    // those whose instances the graph is inside
   Value outer_targets;  // inside an instance: the stack's targets that read no resource, by name

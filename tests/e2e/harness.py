@@ -155,6 +155,15 @@ def cloud(id: str, type: str, /, **fields: Any) -> Doc:
     return {"id": id, "type": type, "fields": fields}
 
 
+def ack(service: str, kind: str, name: str, namespace: str | None = None, /, **spec: Any) -> Doc:
+    return manifest(kind, name, namespace, api=f"{service}.services.k8s.aws/v1alpha1", spec=spec)
+
+
+def reference(name: str, **more: str) -> Doc:
+    """An ACK reference."""
+    return {"from": {"name": name, **more}}
+
+
 def network() -> list[Doc]:
     return [
         cloud("vpc", "aws_vpc", cidr_block="10.0.0.0/16", tags={"Name": "prod"}),

@@ -137,25 +137,3 @@ eks/Addon:
     status: '"ACTIVE"'  # the provider waits for it
     createdAt: live.created_at
     modifiedAt: live.modified_at
-
-eks/PodIdentityAssociation:
-  plural: podidentityassociations
-  type: aws_eks_pod_identity_association
-  offers: status.associationID
-  spec:
-    clusterName: cluster_name
-    clusterRef: *cluster
-    namespace: namespace
-    serviceAccount: service_account
-    roleARN: role_arn
-    roleRef: *role
-    targetRoleARN: target_role_arn
-    targetRoleRef: {<<: *role, to: target_role_arn}
-    disableSessionTags: disable_session_tags
-    clientRequestToken: *token
-    tags: tags
-  status:
-    associationID: live.association_id
-    associationARN: live.association_arn
-    externalID: live.external_id
-    ackResourceMetadata: {arn: live.association_arn}

@@ -94,7 +94,7 @@ elbv2/TargetGroup:
     targets: {to: target, fields: {id: target_id, port: port, availabilityZone: availability_zone}}
     tags: *tags
   parts:
-    target: {type: aws_lb_target_group_attachment, named_by: [target_id, port], link: {target_group_arn: arn}}
+    target: {type: aws_lb_target_group_attachment, named_by: [target_id, port], link: {target_group_arn: arn, port: port}}
   status:
     loadBalancerARNs: live.load_balancer_arns
 

@@ -22,6 +22,7 @@ inline constexpr const char* served_label = "graft.dev/served";
 struct Controls {
   bool suspend = false;
   bool manual_approval = false;
+  bool abandons = false;       // teardown touches nothing, whatever lifecycle the ledger last saw
   std::string spent_approval;  // Outcome::spent_approval, as the status keeps it
   std::string service_account;
 };

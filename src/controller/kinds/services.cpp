@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "controller/kinds/ack_kinds.h"
 #include "controller/kinds/stack_kind.h"
 #include "core/text.h"
 
@@ -14,7 +15,9 @@ namespace {
 using MakeService = std::function<Service(const std::shared_ptr<Schemas>& schemas)>;
 
 const std::map<std::string, MakeService>& service_table() {
-  static const std::map<std::string, MakeService> table{};
+  static const std::map<std::string, MakeService> table{
+      {"ack", [](const std::shared_ptr<Schemas>& /*schemas*/) { return ack_service(); }},
+  };
   return table;
 }
 

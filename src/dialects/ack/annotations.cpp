@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "input/json.h"
+#include "model/lifecycle.h"
 
 namespace graft::dialects::ack {
 namespace {
@@ -87,6 +88,15 @@ Value annotation(const Value& annotations, std::string_view name) {
   const Value& value = annotations[fmt::format("{}/{}", domain, name)];
   if (value == "") return {};
   return value.is_bool() ? value : text_or_unknown(value);
+}
+
+bool is_retained(const Value& manifest) {
+  const Value& own = manifest["metadata"]["annotations"];
+  Diagnostics faults;
+  Value keys = lifecycle_keys_in(own);
+  faults.attempt({}, [&] { add_lifecycle_keys(own, {}, keys); });
+  // A misspelt `retain` must not let the object be deleted.
+  return read_lifecycle(keys, faults).on_delete == Teardown::abandon || !faults.errors().empty();
 }
 
 Value read_annotations(const Kind& kind, const Value& of_namespace, Reading& reading, Diagnostics& diagnostics) {

@@ -28,12 +28,13 @@ class ManifestExpander : public Expander {
       : links_(std::move(links)),
         portion_(portion),
         default_namespace_(context.default_namespace),
-        read_object_(context.read_object) {}
+        read_object_(context.read_object),
+        may_assume_roles_(context.may_assume_roles) {}
 
   std::optional<Expansion> expand(const Input& input) const override {
     if (input.body.is_unknown()) return std::nullopt;
     const Neighbours neighbours{[&](const Sought& sought) { return find(sought, input.dependencies); },
-                                [this](const Sought& sought) { return comes_later(sought); }};
+                                [this](const Sought& sought) { return comes_later(sought); }, may_assume_roles_};
     const auto expand = portion_ == Portion::manifest ? expand_manifest : expand_late_rules;
     return expand(with_namespace(input.body, default_namespace_), input.resource.lifecycle, input.target, neighbours);
   }
@@ -65,6 +66,7 @@ class ManifestExpander : public Expander {
   Portion portion_;
   std::string default_namespace_;
   ClusterReader read_object_;
+  bool may_assume_roles_;
 };
 
 }  // namespace

@@ -58,17 +58,8 @@ class Linker {
     std::multimap<std::string, Candidate> by_name;  // under "" if the name is computed
   };
 
-  // The manifest as far as it is known before any resource is. Null if it has a fault, which the engine reports.
   Value sketch(const Resource& resource) const {
-    static const Value not_known = Value::unknown();
-    const cel::Scope scope = [&](std::string_view name) {
-      const Value* variable = graph_.variables.find(name);
-      return variable != nullptr ? variable : &not_known;
-    };
-    Value manifest;
-    Diagnostics().attempt(
-        {}, [&] { manifest = with_namespace(resource.body.evaluate(scope), context_.default_namespace); });
-    return manifest;
+    return with_namespace(foresee(resource.body, graph_), context_.default_namespace);
   }
 
   const Candidates& candidates_of(const ObjectType& type) {

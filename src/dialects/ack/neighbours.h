@@ -26,6 +26,7 @@ struct Neighbours {
   std::function<Value(const Sought&)> find;  // null if there is none; unknown if that cannot be told yet
   // Whether a security group that is named as a peer cannot exist before this one.
   std::function<bool(const Sought&)> comes_later = [](const Sought&) { return false; };
+  bool may_assume_roles = true;  // as in Context
 
   // Throws a transient error if there is none, since it may yet come.
   Value require(const Sought& sought) const;

@@ -51,7 +51,7 @@ class PartsExpander : public Expander {
         if (id.empty() || fields.is_unknown()) return std::nullopt;
         if (!fields.position().known()) fields.set_position(input.resource.position);
         for (const Member& link : part["link"].members()) {
-          fields.set(link.key, part_at(Path::parse(link.value.str()), owner));
+          if (!fields.contains(link.key)) fields.set(link.key, part_at(Path::parse(link.value.str()), owner));
         }
         Resource& resource = expansion.graph.resources.emplace_back(cloud_resource(id, part["type"].str(), fields));
         // A setting goes with its object. To delete it alone would strip a bucket that is kept of its protection.

@@ -9,25 +9,9 @@ namespace {
 
 constexpr std::string_view role_map_name = "ack-role-account-map";
 
-Value in_account(Value target, const Value& account, const Neighbours& neighbours) {
-  const Value role = role_for_account(account, neighbours);
-  if (role.is_unknown()) return role;
-  target.set("provider", "aws");
-  target.set("account", account);
-  target.edit("config").set("assume_role", Value::list({Value::map({{"role_arn", role}})}));
-  return target;
-}
-
-}  // namespace
-
-Value namespace_annotations(const Value& manifest, const Neighbours& neighbours) {
-  const Value space = neighbours.find({&namespace_type, {}, sought_for(manifest, secret_type).space});
-  return space.is_unknown() ? space : space["metadata"]["annotations"];
-}
-
 Value role_for_account(const Value& account, const Neighbours& neighbours) {
   bool may_come = false;
-  for (const char* space : {"ack-system", "graft-system"}) {
+  for (const char* space : {"graft-system", "ack-system"}) {
     const Value map = neighbours.find({&config_map_type, space, role_map_name});
     may_come = may_come || map.is_unknown() || map["data"].is_unknown() || account.is_unknown();
     const Value& role = map["data"][account.str()];
@@ -38,10 +22,18 @@ Value role_for_account(const Value& account, const Neighbours& neighbours) {
           fmt::format("add it to the ConfigMap {} in ack-system or graft-system", role_map_name));
 }
 
+}  // namespace
+
+Value namespace_annotations(const Value& manifest, const Neighbours& neighbours) {
+  const Value space = neighbours.find({&namespace_type, {}, sought_for(manifest, secret_type).space});
+  return space.is_unknown() ? space : space["metadata"]["annotations"];
+}
+
 Value target_for(const Request& request, const Value& of_namespace, const Neighbours& neighbours) {
   Value target = request.target;
   const Value own = part_at(Path() / "metadata" / "annotations", request.manifest);
-  if (of_namespace.is_unknown()) role_for_account(of_namespace, neighbours);  // so that the map is asked for
+  if (of_namespace.is_unknown() && neighbours.may_assume_roles)
+    role_for_account(of_namespace, neighbours);  // so that the map is asked for
   if (target.is_unknown() || target["config"].is_unknown() || own.is_unknown() || of_namespace.is_unknown()) {
     return Value::unknown();
   }
@@ -58,13 +50,19 @@ Value target_for(const Request& request, const Value& of_namespace, const Neighb
 
   const Value account = annotation(of_namespace, "owner-account-id");
   if (account.is_null()) return target;
-  if (const Value named = text_or_unknown(target["account"]); named.is_string() && account.is_string()) {
+  const Value named = text_or_unknown(target["account"]);
+  if (named.is_unknown()) return Value::unknown();
+  if (named.is_string() && account.is_string()) {
     if (named == account) return target;
     fail_at(request.manifest.position(),
             fmt::format("its target is for account {}, and its Namespace for account {}", named.str(), account.str()));
   }
-  if (!target["config"].contains("assume_role")) return in_account(std::move(target), account, neighbours);
+  if (!target.contains("provider")) target.set("provider", "aws");
   target.set("account", account);
+  if (!neighbours.may_assume_roles || target["config"].contains("assume_role")) return target;
+  Value role = role_for_account(account, neighbours);
+  if (role.is_unknown()) return role;
+  target.edit("config").set("assume_role", Value::list({Value::map({{"role_arn", role}})}));
   return target;
 }
 

@@ -2,17 +2,12 @@
 
 // Which account and region an ACK manifest goes to.
 
-#include <string>
-
 #include "dialects/ack/spec.h"
 
 namespace graft::dialects::ack {
 
 // Null if the Namespace does not exist. Unknown while it cannot be told.
 Value namespace_annotations(const Value& manifest, const Neighbours& neighbours);
-
-// The role that `ack-role-account-map` gives an account. An unmapped account is an error.
-Value role_for_account(const Value& account, const Neighbours& neighbours);
 
 // The request's target, with what the annotations add to it.
 Value target_for(const Request& request, const Value& of_namespace, const Neighbours& neighbours);
