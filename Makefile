@@ -1,10 +1,11 @@
 # docs/development.md describes these targets.
 
 PREFIX ?= /usr/local
+DIST ?= dist
 JOBS ?= $(shell nproc)
 ninja = ninja -j$(JOBS) -C
 
-.PHONY: build test unit e2e soak bench demo sandbox lint sanitize fuzz configure clean
+.PHONY: build install package schema test unit e2e soak bench demo sandbox lint sanitize fuzz configure clean
 
 build: configure
 	@$(ninja) build graft
@@ -14,6 +15,16 @@ configure:
 	@scripts/install-debian build
 	@test -f build/build.ninja || cmake -S . -B build -G Ninja
 
+install: build
+	@scripts/install-files build/graft "$(PREFIX)"
+
+package: build
+	@scripts/install-debian package
+	@scripts/package build/graft "$(DIST)"
+
+schema:
+	@scripts/in-sandbox schema/merge.py >schema/stack.schema.json
+
 test: unit
 	@$(MAKE) --no-print-directory e2e
 
@@ -22,7 +33,7 @@ unit: configure
 	@ctest --test-dir build --parallel $(JOBS) --output-on-failure
 
 e2e: build
-	@scripts/install-debian test
+	@scripts/install-debian test package
 	@scripts/e2e
 
 soak: build
