@@ -137,6 +137,13 @@ def test_a_definition_alone_is_valid(graft):
     assert "valid" in graft.run("validate", *graft.input([shop()])).out
 
 
+def test_a_definition_alone_is_warned_of_what_graft_cannot_honour(graft):
+    spec = {"cidrBlocks": ["${schema.spec.cidr}"], "enableTeleport": True}
+    network = manifest("VPC", "v", api="ec2.services.k8s.aws/v1alpha1", spec=spec)
+    source = [definition("Network", {"cidr": "string"}, kube("net", network))]
+    assert "warning: graft cannot honour spec.enableTeleport" in graft.run("validate", *graft.input(source)).err
+
+
 def test_a_definition_that_holds_itself_is_refused_quickly(graft):
     twice = [kube(id, manifest("Loop", id, api=API)) for id in "ab"]
     source = graft.input([definition("Loop", {}, *twice), manifest("Loop", "l", api=API)])

@@ -88,7 +88,7 @@ class ManagedExpander : public Expander {
 
     Expansion expansion{.one_row = true};
     Graph& graph = expansion.graph;
-    add_targets(input, fields.values, graph);
+    add_targets(input, fields.region, graph);
     Value body = placed(Value::map({{"fields", fields.values}}), manifest.position());
     add_external_name(*kind_, self.metadata, body);
 
@@ -115,10 +115,9 @@ class ManagedExpander : public Expander {
   }
 
  private:
-  void add_targets(const Input& input, Value& fields, Graph& graph) const {
+  void add_targets(const Input& input, const Value& region, Graph& graph) const {
     Value cloud = cloud_target(input, target_);
-    if (const Value region = fields["region"]; kind_->rules()["region_is_target"].is_true() && !region.is_null()) {
-      fields.erase("region");
+    if (!region.is_null()) {
       if (cloud.is_null()) cloud.set("provider", kind_->provider);
       if (cloud.is_map() && !cloud["config"].is_unknown()) cloud.edit("config").set("region", region);
     }

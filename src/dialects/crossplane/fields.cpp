@@ -58,7 +58,12 @@ class FieldReader {
       fail_at(written.position(), fmt::format("{} must be a map, not {}", source, written.kind_name()));
     if (!kind_.community.is_null()) written = in_upbound_form(kind_, manifest, part, diagnostics_);
     const Value generated = take_generation_flags(written);
-    Fields fields{read_block(written, kind_.shape, {}, source)};
+    Fields fields;
+    if (kind_.rules()["region_is_target"].is_true()) {
+      fields.region = written["region"];
+      written.erase("region");
+    }
+    fields.values = read_block(written, kind_.shape, {}, source);
     fields.secrets = std::move(secrets_);
     for (const Member& flag : generated.members()) {
       const auto use = std::find_if(fields.secrets.begin(), fields.secrets.end(),
@@ -205,6 +210,7 @@ void add_initial(const Value& initial, const Path& path, Value& enforced, std::v
 Fields read_fields(const Kind& kind, const Value& manifest, const Resolver& resolve, Diagnostics& diagnostics) {
   Fields fields = FieldReader(kind, resolve, diagnostics).read(manifest, "forProvider");
   const Fields initial = FieldReader(kind, resolve, diagnostics).read(manifest, "initProvider");
+  if (fields.region.is_null()) fields.region = initial.region;
   add_initial(initial.values, {}, fields.values, fields.initial);
   for (const SecretUse& use : initial.secrets) {
     const auto holds_it = [&](const std::string& path) { return path_within(use.path.str(), path); };

@@ -155,12 +155,25 @@ void take_definitions(Graph& graph, Context& context, Diagnostics& diagnostics) 
   }
 }
 
+// With no instance to check them through, other tools' manifests are checked with `schema` unknown. That can be too
+// little to go by, and their kinds may be left to a cluster, so a fault is only a warning.
+void warn_of_foreign_faults(const Definition& definition, const Context& context, Diagnostics& diagnostics) {
+  Stack sample = sample_stack(definition);
+  Diagnostics faults;
+  translate(sample.graph, context, faults);
+  context.validate(sample, faults);
+  for (const Error& fault : faults.errors()) diagnostics.warn(fault.position, fault.message, fault.hint);
+}
+
 }  // namespace
 
 void translate_instances(Graph& graph, const Context& context, Diagnostics& diagnostics) {
   Context known = context;
   take_definitions(graph, known, diagnostics);
   if (known.definitions.empty()) return;
+  if (graph.resources.empty() && context.definitions.empty() && context.validate && diagnostics.errors().empty()) {
+    for (const auto& definition : known.definitions) warn_of_foreign_faults(*definition, context, diagnostics);
+  }
   for (const auto& [name, target] : graph.targets) {
     if (Value value = foresee(target, graph); !value.contains_unknown())
       known.outer_targets.set(name, std::move(value));

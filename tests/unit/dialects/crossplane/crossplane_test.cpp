@@ -115,7 +115,7 @@ TEST(CrossplaneNames, TheExternalNameIsAFieldOrAnId) {
       {"kms.aws/v1beta1 Alias", plain, "", "{fields: {name: alias/n}}"},
       {"ec2.aws/v1beta1 Route", annotated, "", "{fields: {}}"},
       {"route53.aws/v1beta1 Zone", annotated, "", "{fields: {}, find: {id: e}}"},
-      {"route53.aws/v1beta1 Zone", plain, "name: a.test", "{fields: {name: a.test}}"},
+      {"route53.aws/v1beta1 Zone", plain, "name: a.test, region: r", "{fields: {name: a.test}}"},
       {"rds.aws/v1beta1 Instance", annotated, "", "{fields: {identifier: e}}"},
       {"rds.aws/v1beta3 Instance", annotated, "", "{fields: {}, find: {id: e}}"},
       {"cognitoidp.aws/v1beta1 UserPoolClient", annotated, "userPoolId: p",
