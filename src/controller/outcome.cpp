@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/json_writer.h"
+#include "core/secrets.h"
 #include "core/text.h"
 
 namespace graft::controller {
@@ -82,6 +84,23 @@ Outcome outcome_of(const std::vector<Error>& errors) {
   failures.reserve(errors.size());
   for (const Error& error : errors) failures.push_back(trouble_of("", error));
   return troubled(std::move(failures));
+}
+
+// A status that the server refuses for its size would say nothing at all.
+Value shown_outputs(const Report& report) {
+  constexpr std::size_t most_output_bytes = 256 << 10;
+  Value outputs = masked(report.outputs);
+  if (outputs.size() == 0) return {};
+  std::size_t room = most_output_bytes;
+  for (Member& output : outputs.edit_members()) {
+    const std::size_t size = to_json(output.value).size();
+    if (size > room) {
+      output.value = "(too large for a status; see graft output)";
+    } else {
+      room -= size;
+    }
+  }
+  return outputs;
 }
 
 void for_each_object(const Report& report, const std::function<void(const Row&, const Row&)>& visit) {

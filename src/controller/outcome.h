@@ -39,6 +39,8 @@ std::string_view name_of(Outcome::State state);
 Outcome outcome_of(Report report, const std::set<std::string>& contested);
 Outcome outcome_of(const std::vector<Error>& errors);
 
+Value shown_outputs(const Report& report);  // masked, and small enough for a status; null if there are none
+
 // Calls `visit` with each row that stands for one object, and with the report's row that holds it.
 void for_each_object(const Report& report, const std::function<void(const Row& row, const Row& whole)>& visit);
 bool has_left(const Row& row);  // its resource is no longer in the stack

@@ -240,6 +240,8 @@ void Walk::on_children_done(Node& node) {
     node.changes = node.changes || child->changes;
     if (child->outcome != Outcome::excluded) outcome = std::max(outcome, child->outcome);
   }
+  // Outputs show what is known of it, as they do of a single resource that is waited for.
+  if (outcome == Outcome::stalled) failure_of([&] { node.value = value_of_children(node); });
   if (outcome != Outcome::ready) return end(node, outcome);
 
   std::string unmet;

@@ -4,6 +4,7 @@ The tests are not collected with the others, since the examples are no part of t
 KRO_EXAMPLES=FOLDER scripts/e2e tests/e2e/kro_corpus.py
 """
 
+import json
 import os
 import threading
 from pathlib import Path
@@ -43,10 +44,17 @@ def workloads(cluster):
 
     def report():
         while not stopping.wait(0.5):
-            for api, plural, status_of in [("batch", "jobs", finished_job), ("apps", "deployments", available_deployment)]:
+            for api, plural, status_of in [
+                ("batch", "jobs", finished_job),
+                ("apps", "deployments", available_deployment),
+            ]:
                 for item in cluster.request("GET", f"/apis/{api}/v1/{plural}")["items"]:
-                    path = f"/apis/{api}/v1/namespaces/{item['metadata']['namespace']}/{plural}/{item['metadata']['name']}"
-                    cluster.request("PATCH", path + "/status", {"status": status_of(item)}, "application/merge-patch+json")
+                    path = (
+                        f"/apis/{api}/v1/namespaces/{item['metadata']['namespace']}/{plural}/{item['metadata']['name']}"
+                    )
+                    cluster.request(
+                        "PATCH", path + "/status", {"status": status_of(item)}, "application/merge-patch+json"
+                    )
 
     thread = threading.Thread(target=report)
     thread.start()
@@ -60,7 +68,7 @@ def read(*names):
     return [yaml.safe_load((EXAMPLES / name).read_text()) for name in names]
 
 
-def instance(name, **spec):
+def instance(name, /, **spec):
     (document,) = read(name)
     document["spec"] |= spec
     return document
@@ -85,7 +93,15 @@ def test_a_definition_is_valid(graft, name):
     assert FAULTS.get(name, "") in result.err
 
 
-@pytest.mark.parametrize("folder", ["core-dns", "job-example", "saas-multi-tenant", "webapp"])
+def test_core_dns(graft, aws, cluster):
+    """Its default address is outside the sandbox's range for Services."""
+    definition, dns = read("kubernetes/core-dns/core-dns.yaml", "kubernetes/core-dns/coredns-instance.yaml")
+    address = cluster.get("service", "kubernetes")["spec"]["clusterIP"] + "0"
+    dns["spec"]["values"]["service"] = {"clusterIP": address, "clusterIPs": [address]}
+    round_trip(graft, aws, [definition, dns])
+
+
+@pytest.mark.parametrize("folder", ["job-example", "saas-multi-tenant", "webapp"])
 def test_a_kubernetes_example(graft, aws, workloads, cluster, folder):
     round_trip(graft, aws, read(*sorted((EXAMPLES / "kubernetes" / folder).glob("*.yaml"))))
 
@@ -110,11 +126,20 @@ def test_eks_cluster(graft, aws):
     """The emulator has none of AWS's managed policies, so the roles get one of the account's own."""
     graft.env["AWS_REGION"] = "us-west-2"
     definition, cluster = read("aws/ack-eks-cluster/eks-cluster.yaml", "aws/ack-eks-cluster/eks-cluster-instance.yaml")
+    allow = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "s3:Get*", "Resource": "*"}]}
+    policy = aws.client("iam").create_policy(PolicyName="own", PolicyDocument=json.dumps(allow))["Policy"]["Arn"]
+    for resource in definition["spec"]["resources"]:
+        if resource["template"]["kind"] == "Role":
+            resource["template"]["spec"]["policies"] = [policy]
     round_trip(graft, aws, [definition, cluster])
 
 
 def test_webstack_with_its_nested_definitions(graft, aws, ec2, workloads, cluster):
     role = aws.client("iam").create_role(RoleName="eks", AssumeRolePolicyDocument=TRUST)["Role"]["Arn"]
-    aws.client("eks").create_cluster(name="kro", roleArn=role, resourcesVpcConfig={"subnetIds": network(ec2)["subnetIDs"]})
-    definitions = read("aws/webstack/rg.yaml", "aws/s3bucket/rg.yaml", "aws/podidenity/rg.yaml", "kubernetes/webapp/rg.yaml")
+    aws.client("eks").create_cluster(
+        name="kro", roleArn=role, resourcesVpcConfig={"subnetIds": network(ec2)["subnetIDs"]}
+    )
+    definitions = read(
+        "aws/webstack/rg.yaml", "aws/s3bucket/rg.yaml", "aws/podidenity/rg.yaml", "kubernetes/webapp/rg.yaml"
+    )
     round_trip(graft, aws, [*definitions, instance("aws/webstack/instance-tmpl.yaml", name="shop")])

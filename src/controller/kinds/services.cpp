@@ -5,6 +5,7 @@
 #include <set>
 
 #include "controller/kinds/ack_kinds.h"
+#include "controller/kinds/kro_service.h"
 #include "controller/kinds/stack_kind.h"
 #include "core/text.h"
 
@@ -17,6 +18,7 @@ using MakeService = std::function<Service(const std::shared_ptr<Schemas>& schema
 const std::map<std::string, MakeService>& service_table() {
   static const std::map<std::string, MakeService> table{
       {"ack", [](const std::shared_ptr<Schemas>& /*schemas*/) { return ack_service(); }},
+      {"kro", [](const std::shared_ptr<Schemas>& /*schemas*/) { return kro_service(); }},
   };
   return table;
 }

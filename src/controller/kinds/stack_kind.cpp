@@ -4,8 +4,6 @@
 
 #include "catalog/catalog.h"
 #include "controller/conditions.h"
-#include "core/json_writer.h"
-#include "core/secrets.h"
 #include "model/stack_reader.h"
 
 namespace graft::controller {
@@ -19,23 +17,6 @@ Value counts_of(const Report& report) {
   const auto waiting = count([](const Row& row) { return !row.error && !row.waiting_for.empty(); });
   const auto total = count([](const Row& row) { return row.error || !row.waiting_for.empty() || !has_left(row); });
   return Value::map({{"failed", failed}, {"ready", total - failed - waiting}, {"total", total}, {"waiting", waiting}});
-}
-
-// A status that the server refuses for its size would say nothing at all.
-Value shown_outputs(const Report& report) {
-  constexpr std::size_t most_output_bytes = 256 << 10;
-  Value outputs = masked(report.outputs);
-  if (outputs.size() == 0) return {};
-  std::size_t room = most_output_bytes;
-  for (Member& output : outputs.edit_members()) {
-    const std::size_t size = to_json(output.value).size();
-    if (size > room) {
-      output.value = "(too large for a status; see graft output)";
-    } else {
-      room -= size;
-    }
-  }
-  return outputs;
 }
 
 Value failures_of(const Outcome& outcome) {

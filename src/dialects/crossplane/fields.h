@@ -33,7 +33,7 @@ struct SecretUse {
 
 struct Fields {
   Value values;
-  Value region;  // if it says where the object is, and is no field; global types take one too
+  Value region;                      // if it says where the object is, and is no field; global types take one too
   std::vector<std::string> initial;  // the paths that only `initProvider` has
   std::vector<SecretUse> secrets;
 };

@@ -160,6 +160,13 @@ bool is_definition(const Value& manifest) {
   return manifest["kind"].str() == definition_kind && manifest["apiVersion"].str().starts_with("kro.run/");
 }
 
+Definition names_in(const Value& manifest) {
+  Definition definition;
+  Diagnostics ignored;
+  read_names(manifest["spec"]["schema"], definition, ignored);
+  return definition;
+}
+
 std::shared_ptr<const Definition> compile_definition(const Value& manifest, const std::string& folder,
                                                      Diagnostics& diagnostics) {
   const std::size_t faults_before = diagnostics.errors().size();

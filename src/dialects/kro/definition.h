@@ -37,6 +37,9 @@ struct Definition {
 
 bool is_definition(const Value& manifest);
 
+// Only the group, version, kind and scope, which a definition has whatever its faults.
+Definition names_in(const Value& manifest);
+
 // Reports faults of shape, of the schema, and of the fields read from `schema`; then gives nullptr.
 // References among the resources are the engine's to check: give it sample_stack().
 std::shared_ptr<const Definition> compile_definition(const Value& manifest, const std::string& folder,
