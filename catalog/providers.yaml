@@ -4,6 +4,7 @@ aws:
   config: {max_retries: 3}  # the provider's own 25 would outlast any timeout; graft retries on top of these
   facts:
     account: {data: aws_caller_identity, take: "{item.account_id}"}
+    dns_suffix: {data: aws_partition, take: "{item.dns_suffix}"}
     partition: {data: aws_partition, take: "{item.partition}"}
     region: {data: aws_region, take: "{item.region|item.name}"}
   place: [account, region]

@@ -9,7 +9,7 @@ from typing import Any
 
 import boto3
 
-from .proxy import Proxy
+from .proxy import Call, Proxy
 from .servers import Servers, eventually, free_port
 
 REGION = "us-east-1"
@@ -34,6 +34,12 @@ class Aws(Proxy):
                 with eventually(lambda: socket.create_connection(("127.0.0.1", port)), "moto"):
                     self._port = port
             return self._port
+
+    def amend(self, call: Call, body: bytes) -> bytes:
+        """Adds what AWS sends and moto does not: without its mode, the provider reads no NAT gateway's subnet."""
+        if call.action.endswith(("NatGateway", "NatGateways")):
+            return body.replace(b"<natGatewayId>", b"<availabilityMode>zonal</availabilityMode><natGatewayId>")
+        return body
 
     def client(self, service: str, role: str | None = None, region: str = REGION) -> Any:
         """A boto3 client that bypasses the proxy, so its calls are not recorded."""

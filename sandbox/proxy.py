@@ -50,6 +50,10 @@ class Proxy:
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
 
+    def amend(self, call: Call, body: bytes) -> bytes:
+        """The body that the client gets for the server's."""
+        return body
+
     def writes(self) -> list[str]:
         return [call.action for call in self.calls if call.is_write]
 
@@ -96,7 +100,7 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 body = reply.read()
                 proxy.after(call)
-                self._send(reply.status, reply.getheaders(), body)
+                self._send(reply.status, reply.getheaders(), proxy.amend(call, body))
 
     do_GET = do_PUT = do_POST = do_DELETE = do_HEAD = do_PATCH = relay
 

@@ -53,7 +53,7 @@ aws_db_parameter_group: &parameter_group
   keys: [[name]]
   arn_type: rds:pg
   entries:
-    parameter: {key: [name]}
+    parameter: {key: [name], primed: true}
   compare: {name: any_case}
   unreadable: [parameter.apply_method]
 

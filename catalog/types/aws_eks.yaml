@@ -23,7 +23,7 @@ aws_eks_node_group:
         contains: ":{node_group_name_prefix}"
         missing: [ResourceNotFoundException]
       weak: true
-  arn_type: eks:nodegroup
+  tagged: false
   entries:
     taint: {key: [key, effect]}
   compare: {version: version}
@@ -36,14 +36,14 @@ aws_eks_fargate_profile:
   id: "{cluster_name}:{fargate_profile_name}"
   uid: "{arn}"
   keys: [[cluster_name, fargate_profile_name]]
-  arn_type: eks:fargateprofile
+  tagged: false
   ready: {status: [ACTIVE]}
 
 aws_eks_addon:
   id: "{cluster_name}:{addon_name}"
   uid: "{arn}"
   keys: [[cluster_name, addon_name]]
-  arn_type: eks:addon
+  tagged: false
   compare: {addon_version: version}
   options: [preserve, resolve_conflicts_on_create, resolve_conflicts_on_update]
 

@@ -6,15 +6,14 @@ aws_security_group:
         with: {filter: [{name: vpc-id, values: ["{vpc_id}"]}, {name: group-name, values: ["{name}"]}]}
         each: ids
     - fields: [vpc_id, name_prefix]
-      search: &groups_of_vpc
+      search:
         data: aws_security_groups
-        with: &in_vpc {filter: [{name: vpc-id, values: ["{vpc_id}"]}]}
+        with: {filter: [{name: vpc-id, values: ["{vpc_id}"]}, {name: group-name, values: ["{name_prefix}*"]}]}
         each: ids
       weak: true
   defaults: &default_vpc
     vpc_id: {data: aws_vpc, with: {default: true}, take: "{item.id}"}
   tagged: &tagged_groups {data: aws_security_groups, with: {tags: "{@tags}"}, each: ids}
-  bulk: {with: *in_vpc, ids: *groups_of_vpc}
   entries: &group_entries
     ingress: &inline_rules
       key: [protocol, from_port, to_port]
@@ -61,6 +60,8 @@ aws_vpc_security_group_ingress_rule:
     - &tagged_rules {data: aws_vpc_security_group_rules, with: {tags: "{@tags}"}, each: ids}
     - *only_ingress
   bulk: {with: *in_group, ids: *ingress_rules_of_group}
+  claims:
+    - "{security_group_id} ingress {ip_protocol} {from_port|0} {to_port|0} {cidr_ipv4|cidr_ipv6|prefix_list_id|referenced_security_group_id}"
   compare: &rule_meanings {ip_protocol: protocol, from_port: port, to_port: port}
 
 aws_vpc_security_group_egress_rule:
@@ -72,6 +73,8 @@ aws_vpc_security_group_egress_rule:
         - &only_egress {<<: *only_ingress, where: {is_egress: true}}
   tagged: [*tagged_rules, *only_egress]
   bulk: {with: *in_group, ids: *egress_rules_of_group}
+  claims:
+    - "{security_group_id} egress {ip_protocol} {from_port|0} {to_port|0} {cidr_ipv4|cidr_ipv6|prefix_list_id|referenced_security_group_id}"
   compare: *rule_meanings
 
 aws_security_group_rule:
@@ -80,6 +83,12 @@ aws_security_group_rule:
   keys:
     - fields: [security_group_id, type, protocol, from_port, to_port]
       optional: [cidr_blocks, ipv6_cidr_blocks, prefix_list_ids, source_security_group_id, self]
+  claims:
+    - {each: cidr_blocks, take: &rule_for_item "{security_group_id} {type} {protocol} {from_port|0} {to_port|0} {item}"}
+    - {each: ipv6_cidr_blocks, take: *rule_for_item}
+    - {each: prefix_list_ids, take: *rule_for_item}
+    - ["{source_security_group_id}", *rule_for_item]
+    - {where: {self: true}, take: "{security_group_id} {type} {protocol} {from_port|0} {to_port|0} {security_group_id}"}
   compare: {protocol: protocol, from_port: port, to_port: port}
 
 aws_network_acl:
@@ -109,6 +118,9 @@ aws_network_acl_rule:
   id: "{network_acl_id}:{rule_number}:-1:{egress}"  # the protocol is no part of what is read
   keys: [[network_acl_id, rule_number, egress]]
   defaults: {egress: {take: false}}
+  claims:
+    - {where: {egress: false}, take: "{network_acl_id} ingress {rule_number}"}
+    - {where: {egress: true}, take: "{network_acl_id} egress {rule_number}"}
   compare: {protocol: protocol, rule_action: any_case}
 
 aws_ec2_managed_prefix_list:

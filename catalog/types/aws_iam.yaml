@@ -63,6 +63,7 @@ aws_iam_openid_connect_provider:
 aws_iam_role_policy:
   id: "{role}:{name}"
   keys: [[role, name]]
+  claims: ["{role} inline_policy {name}"]
 
 aws_iam_user_policy:
   id: "{user}:{name}"
@@ -71,6 +72,7 @@ aws_iam_user_policy:
 aws_iam_role_policy_attachment:
   id: "{role}/{policy_arn}"
   keys: [[role, policy_arn]]
+  claims: ["{role} managed_policy_arns {policy_arn}"]
 
 aws_iam_user_policy_attachment:
   id: "{user}/{policy_arn}"

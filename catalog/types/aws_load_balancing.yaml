@@ -4,6 +4,7 @@ aws_lb: &load_balancer
       search: {data: aws_lb, with: {name: "{name}"}, take: "{item.arn}", missing: [LoadBalancerNotFound, "returned 0 results"]}
     - [tags.Name]
   arn_type: elasticloadbalancing:loadbalancer
+  claims: ["{arn}"]
   one_of: [[subnets, subnet_mapping]]
 
 aws_lb_target_group: &target_group
@@ -16,6 +17,7 @@ aws_lb_target_group: &target_group
         missing: [TargetGroupNotFound, "returned 0 results"]
     - [tags.Name]
   arn_type: elasticloadbalancing:targetgroup
+  claims: ["{arn}"]
 
 aws_lb_target_group_attachment:
   id: "{target_group_arn},{target_id},{port}"
@@ -31,6 +33,7 @@ aws_lb_listener: &listener
         take: "{item.arn}"
         missing: [ListenerNotFound, LoadBalancerNotFound]
   arn_type: elasticloadbalancing:listener
+  claims: ["{arn}"]
   compare: {protocol: any_case}
   one_of:
     - [default_action.target_group_arn, default_action.forward, default_action.redirect, default_action.fixed_response]
@@ -47,6 +50,7 @@ aws_lb_listener_rule: &listener_rule
       search: {list: aws_lb_listener_rule, with: {listener_arn: "{listener_arn}"}, take: "{item.arn}"}
   renamable: [condition]
   arn_type: elasticloadbalancing:listener-rule
+  claims: ["{arn}"]
   one_of: [[action.target_group_arn, action.forward, action.redirect, action.fixed_response]]
 
 # The provider's older names for the same types.

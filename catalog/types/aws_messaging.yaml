@@ -13,16 +13,27 @@ aws_sns_topic_policy:
   id: "{arn}"
   keys: [[arn]]
 
+# The provider imports a queue only by its URL in this form, whichever form SQS gave.
 aws_sqs_queue:
+  id: "https://sqs.{@region}.{@dns_suffix}/{@account}/{name}"
+  uid: "{arn}"
   keys:
-    - fields: [name]
-      search: {data: aws_sqs_queue, with: {name: "{name}"}, take: "{item.url}", missing: [NonExistentQueue, QueueDoesNotExist]}
+    - [name]
     - fields: [name_prefix]
-      search: {data: aws_sqs_queues, with: {queue_name_prefix: "{name_prefix}"}, each: queue_urls}
+      search:
+        data: aws_sqs_queues
+        with: {queue_name_prefix: "{name_prefix}"}
+        each: queue_urls
+        take: "https://sqs.{@region}.{@dns_suffix}/{@account}/{item:last}"
       weak: true
-  arn_type: sqs
+  tagged:
+    data: aws_resourcegroupstaggingapi_resources
+    with: {tag_filter: "{@tag_filters}", resource_type_filters: [sqs]}
+    each: resource_tag_mapping_list
+    take: "https://sqs.{@region}.{@dns_suffix}/{@account}/{item.resource_arn:name}"
   holds_data: true
 
 aws_sqs_queue_policy:
-  id: "{queue_url}"
+  id: "https://sqs.{@region}.{@dns_suffix}/{@account}/{queue_url:last}"
   keys: [[queue_url]]
+  compare: {queue_url: last_part}

@@ -38,7 +38,7 @@ aws_vpc_dhcp_options:
   keys:
     - [tags.Name]
     - {fields: [tags], weak: true}
-  tagged: {data: aws_vpc_dhcp_options, with: {tags: "{@tags}"}, take: "{item.id}"}
+  tagged: {data: aws_vpc_dhcp_options, with: {filter: "{@filters}"}, take: "{item.id}"}
   arn_type: ec2:dhcp-options
 
 aws_vpc_dhcp_options_association:
@@ -67,6 +67,7 @@ aws_vpc_endpoint:
 aws_vpc_endpoint_route_table_association:
   id: "{vpc_endpoint_id}/{route_table_id}"
   keys: [[vpc_endpoint_id, route_table_id]]
+  claims: ["{vpc_endpoint_id} route_table_ids {route_table_id}"]
 
 aws_vpc_peering_connection:
   keys:

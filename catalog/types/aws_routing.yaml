@@ -58,9 +58,6 @@ aws_route_table:
     - [vpc_id, tags.Name]
     - {fields: [vpc_id, tags], weak: true}
   tagged: {data: aws_route_tables, with: {tags: "{@tags}"}, each: ids}
-  bulk:
-    with: {filter: [{name: vpc-id, values: ["{vpc_id}"]}]}
-    ids: {data: aws_route_tables, with: {vpc_id: "{vpc_id}"}, each: ids}
   entries: &table_entries
     route: {key: [cidr_block, ipv6_cidr_block, destination_prefix_list_id]}
     propagating_vgws: {}
@@ -82,6 +79,7 @@ aws_route:
     - [route_table_id, destination_cidr_block]
     - [route_table_id, destination_ipv6_cidr_block]
     - [route_table_id, destination_prefix_list_id]
+  claims: ["{route_table_id} route {destination_cidr_block|destination_ipv6_cidr_block|destination_prefix_list_id}"]
   one_of:
     - - carrier_gateway_id
       - core_network_arn

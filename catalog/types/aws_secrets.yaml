@@ -1,7 +1,7 @@
 aws_kms_key:
   id: "{key_id}"
   keys:
-    - [tags.Name]
+    - {fields: [tags.Name], falls_back: true}
     - {fields: [description], search: {list: aws_kms_key, take: "{item.id}"}, weak: true}
   renamable: [description]
   arn_type: kms:key

@@ -17,13 +17,20 @@ aws_s3_bucket_public_access_block: {<<: *of_bucket, holds_data: true}
 aws_s3_bucket_ownership_controls: {<<: *of_bucket, holds_data: true}
 
 aws_s3_bucket_policy: *of_bucket
-aws_s3_bucket_notification: *of_bucket
 aws_s3_bucket_lifecycle_configuration: *of_bucket
 aws_s3_bucket_cors_configuration: *of_bucket
 aws_s3_bucket_logging: *of_bucket
 aws_s3_bucket_accelerate_configuration: *of_bucket
 aws_s3_bucket_request_payment_configuration: *of_bucket
 aws_s3_bucket_website_configuration: *of_bucket
+
+aws_s3_bucket_notification:
+  <<: *of_bucket
+  entries:
+    lambda_function: {key: [lambda_function_arn, events, filter_prefix, filter_suffix]}
+    queue: {key: [queue_arn, events, filter_prefix, filter_suffix]}
+    topic: {key: [topic_arn, events, filter_prefix, filter_suffix]}
+  unreadable: [lambda_function.id, queue.id, topic.id]
 
 aws_ecr_repository:
   id: "{name}"

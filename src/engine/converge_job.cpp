@@ -22,6 +22,8 @@ bool ConvergeJob::take_turn() {
   claimed_ = true;
   if (subject_.address.empty() || subject_.kind == ResourceKind::module) return true;
   turn_key_ = connection_->place().id + "\n" + subject_.address;
+  // An address lacks the parts of a key that can change, such as the Name tags that tell a VPC's route tables apart.
+  if (subject_.kind == ResourceKind::provider && !subject_.address_is_whole) turn_key_ += "\n" + subject_.label;
   const bool at_once = run_.siblings.join(turn_key_, subject_, [this] {
     has_turn_ = true;
     observe_again();

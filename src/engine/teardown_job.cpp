@@ -59,7 +59,8 @@ void TeardownJob::decide() {
     heirs = run_.records.occupants_of(write.record);
     hand_over(heirs);
   }
-  const policy::Decision decision = policy::decide_teardown(subject_, observed_, heirs.empty() ? "" : heirs.front().id);
+  const policy::Decision decision =
+      policy::decide_teardown(subject_, observed_, heirs.empty() ? observed_.kept_by : heirs.front().id);
   if (!decision.operation) {
     if (!has_written_) describe(decision, {});
     return drop_record();

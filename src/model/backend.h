@@ -49,8 +49,9 @@ struct Subject {
   // The declared identity within a place: group, kind, namespace and name, or a type and the parts of its key that
   // cannot be changed in place. Empty if there is none, or if it is not known yet.
   std::string address;
-  std::string label;  // "ConfigMap default/net", "aws_subnet 10.0.2.0/24"
-  Value entries;      // the declared labels, annotations, tags, keys and rules: a map from path to value
+  bool address_is_whole = true;  // false if objects that share it differ in their labels
+  std::string label;             // "ConfigMap default/net", "aws_subnet 10.0.2.0/24"
+  Value entries;                 // the declared labels, annotations, tags, keys and rules: a map from path to value
   // An entry map that is wholly unknown while planning; what the ledger owns under these paths counts as declared.
   std::vector<std::string> unknown_entries;
   bool holds_data = false;
@@ -69,10 +70,11 @@ struct Observation {
   Value entries;         // the live entries, in the form of Subject::entries, foreign ones too
   Value overrides;       // break glass: lifecycle_keys_in() of the live annotations or tags
   std::vector<std::string> other_stacks;  // stacks known to hold it too
-  bool matches_intent = false;            // it is what the record's pending create made
-  bool terminating = false;               // it is being deleted
-  std::string unready;                    // why it is not ready, or what holds its deletion up
-  std::any detail;                        // the backend's own
+  std::string kept_by;  // at teardown: a resource of this run that declares it under another type, or as an entry
+  bool matches_intent = false;  // it is what the record's pending create made
+  bool terminating = false;     // it is being deleted
+  std::string unready;          // why it is not ready, or what holds its deletion up
+  std::any detail;              // the backend's own
 };
 
 // One entry to set, or with no `after`, to remove.

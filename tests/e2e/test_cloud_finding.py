@@ -43,9 +43,8 @@ def test_with_no_ledger_objects_are_found_by_marker_and_identity(graft, aws):
     source = [
         cloud("vpc", "aws_vpc", cidr_block="10.0.0.0/16"),
         cloud("gateway", "aws_customer_gateway", bgp_asn="65000", ip_address="192.0.2.1", type="ipsec.1"),
-        cloud("alarm", "aws_cloudwatch_metric_alarm", alarm_name="cpu", comparison_operator="GreaterThanThreshold",
-              evaluation_periods=1, metric_name="CPU", namespace="AWS/EC2", period=60, statistic="Sum", threshold=1.5),
-    ]  # fmt: skip
+        cloud("rule", "aws_cloudwatch_event_rule", name="hourly", schedule_expression="rate(1 hour)"),
+    ]
     graft.apply(source)
     graft.plan(source, "--detailed-exitcode")
     lose_ledger(graft)
@@ -53,7 +52,7 @@ def test_with_no_ledger_objects_are_found_by_marker_and_identity(graft, aws):
     rows = graft.apply(source).rows
     assert {id: row["action"] for id, row in rows.items()} == dict.fromkeys(rows, "adopt")
     assert "marker" in rows["vpc"]["reason"] and "marker" in rows["gateway"]["reason"]
-    assert "alarm_name" in rows["alarm"]["reason"]
+    assert "its name" in rows["rule"]["reason"]
     assert aws.writes() == []
 
 
@@ -68,14 +67,30 @@ def test_a_read_that_is_denied_is_not_absence(graft, aws):
 
 def test_subnets_are_read_in_bulk_and_absence_is_still_seen(graft, aws, ec2):
     vpc = make_vpc(ec2)
-    ids = [make_subnet(ec2, vpc, index) for index in range(40)]
-    source = [cloud(f"s{index}", "aws_subnet", vpc_id=vpc, cidr_block=f"10.0.{index}.0/24") for index in range(40)]
+    ids = [make_subnet(ec2, vpc, index) for index in range(200)]
+    source = [cloud(f"s{index}", "aws_subnet", vpc_id=vpc, cidr_block=f"10.0.{index}.0/24") for index in range(200)]
     for run in (graft.plan, graft.apply, graft.plan):
         aws.calls.clear()
         run(source)
         assert [call.action for call in aws.calls].count("DescribeSubnets") <= 2 and len(aws.calls) <= 10
     ec2.delete_subnet(SubnetId=ids[7])
     assert {id: action for id, action in graft.plan(source).actions.items() if action != "none"} == {"s7": "create"}
+
+
+def test_a_groups_rules_are_read_in_bulk(graft, aws, ec2):
+    group, source = ec2.create_security_group(GroupName="web", Description="theirs")["GroupId"], []
+    for port in range(1, 31):
+        ec2.authorize_security_group_ingress(
+            GroupId=group, IpProtocol="tcp", FromPort=port, ToPort=port, CidrIp="10.0.0.0/8"
+        )
+        rule = {"ip_protocol": "tcp", "cidr_ipv4": "10.0.0.0/8", "from_port": port, "to_port": port}
+        source.append(cloud(f"rule{port}", "aws_vpc_security_group_ingress_rule", security_group_id=group, **rule))
+    for action in ("adopt", "none"):
+        aws.calls.clear()
+        assert set(graft.plan(source).actions.values()) == {action}
+        assert len(aws.calls) <= 10, [call.action for call in aws.calls]
+        graft.apply(source)
+    assert aws.writes() == []
 
 
 def test_what_the_list_call_hides_is_found(graft, ec2):

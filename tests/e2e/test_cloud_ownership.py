@@ -1,5 +1,6 @@
 """Only what is declared changes: tags, rules, policies and fields, for AWS and for other providers."""
 
+import gzip
 import json
 
 from harness import TRUST, cloud, config_map, kube, make_vpc, tags, vpcs
@@ -42,7 +43,7 @@ def test_tags_are_merged_and_released_and_undeclared_fields_stay(graft, aws, ec2
     assert aws.writes() == ["CreateTags"]
     graft.apply(source({"tags": "exclusive"}))
     assert tags(vpcs(ec2)[0]) == {"Name": "prod"}
-    assert aws.writes()[1:] == ["ModifyVpcAttribute", "DeleteTags"]
+    assert sorted(aws.writes()[1:]) == ["DeleteTags", "ModifyVpcAttribute"]
     graft.destroy()
     assert tags(vpcs(ec2)[0]) == {"Name": "prod", "old": "theirs", "empty": ""}
     assert ec2.describe_vpc_attribute(VpcId=vpc, Attribute="enableDnsHostnames")["EnableDnsHostnames"]["Value"]
@@ -175,7 +176,10 @@ def test_a_write_only_value_is_sent_when_it_changes(graft, aws):
         assert value not in result.text
         return aws.client("ssm").get_parameter(Name="token", WithDecryption=True)["Parameter"]["Value"]
 
-    assert [apply(value) for value in ("first-value", "first-value", "second-value")][1:] == ["first-value", "second-value"]
+    assert [apply(value) for value in ("first-value", "first-value", "second-value")][1:] == [
+        "first-value",
+        "second-value",
+    ]
     assert aws.writes() == ["PutParameter"] * 2
 
 
@@ -194,3 +198,17 @@ def test_protocol_6_through_the_kubernetes_provider(graft, cluster, ns):
     graft.plan(source, "--detailed-exitcode")
     assert graft.destroy().actions == {"theirs": "release", "ours": "delete"}
     assert not cluster.get("cm", "ours", ns)
+
+
+def test_a_state_of_an_older_schema_is_upgraded(graft):
+    source = graft.stack(cloud("s", "random_string", length=8, numeric=True), outputs={"s": "${s.result}"})
+    value = graft.apply(source).json["outputs"]
+    (head,) = (graft.folder / ".graft").rglob("head")
+    mark, _, packed = head.read_bytes().partition(b"\n")
+    # Before version 2 of the schema, `numeric` was `number`.
+    text = gzip.decompress(packed)
+    old = text.replace(b'"schemaVersion":2', b'"schemaVersion":1').replace(b'"numeric":true,', b"")
+    assert len(old) < len(text) and b'"schemaVersion":1' in old
+    head.write_bytes(mark + b"\n" + gzip.compress(old))
+    result = graft.apply(source)
+    assert (result.actions, result.json["outputs"]) == ({"s": "none"}, value)

@@ -87,6 +87,22 @@ def password_sent_only_when_changed(graft, aws):
     graft.plan(source, "--detailed-exitcode")
 
 
+def pending_change_sent_once(graft, aws):
+    def defer(call):
+        """RDS accepts the change and goes on reporting the old class. moto applies it at once."""
+        if call.action == "ModifyDBInstance":
+            aws.client("rds").modify_db_instance(DBInstanceIdentifier="orders", DBInstanceClass="db.t3.micro")
+
+    make_database(aws)
+    aws.after = defer
+    source = [database(instance_class="db.t3.large")]
+    assert "maintenance window" in graft.apply(source).err
+    again = graft.apply(source)
+    assert again.actions == {"db": "none"} and "maintenance window" in str(again.rows["db"]["notes"])
+    (modify,) = sent(aws, "ModifyDBInstance")
+    assert (modify["DBInstanceClass"], modify["ApplyImmediately"]) == ("db.t3.large", "false")
+
+
 def deleted_with_a_final_snapshot(graft, aws):
     make_database(aws)
     graft.apply([{**database(delete_automated_backups=False), "lifecycle": {"delete": "always"}}])
@@ -96,7 +112,13 @@ def deleted_with_a_final_snapshot(graft, aws):
     assert delete["FinalDBSnapshotIdentifier"].startswith("orders-final-")
 
 
-STORIES = [created_and_settled, adopted_and_tagged, password_sent_only_when_changed, deleted_with_a_final_snapshot]
+STORIES = [
+    created_and_settled,
+    adopted_and_tagged,
+    password_sent_only_when_changed,
+    pending_change_sent_once,
+    deleted_with_a_final_snapshot,
+]
 
 
 @pytest.fixture(scope="module")

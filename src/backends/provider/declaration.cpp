@@ -86,6 +86,7 @@ void describe_subject(const ResourceType& type, const Value& default_tags, Subje
   const std::optional<NaturalKey> key = NaturalKey::of(type, fields);
   std::string identity = key ? key->address() : "";
   std::string name = key ? key->values() : "";
+  subject.address_is_whole = !key || !key->has_tags();
   if (find.contains("id")) {
     name = find["id"].str();
     identity = name.empty() ? "" : "id=" + to_json(name);

@@ -1,5 +1,6 @@
 #include "backends/provider/driver.h"
 
+#include "backends/provider/claims.h"
 #include "backends/provider/creation.h"
 #include "backends/provider/declaration.h"
 #include "backends/provider/removal.h"
@@ -33,6 +34,7 @@ class CloudBackend : public Backend {
     parallel_for(subjects.size(), observers, [&](std::size_t index) {
       try {
         observations[index] = observe_subject(*cloud_, *subjects[index], stocks, &kin_);
+        claims_.settle(*subjects[index], observations[index]);
       } catch (const Failure& failure) {
         observations[index].error = failure.error();
       }
@@ -54,6 +56,7 @@ class CloudBackend : public Backend {
   std::shared_ptr<Cloud> cloud_;
   Value default_tags_;
   Kin kin_;
+  Claims claims_;
 };
 
 class CloudDriver : public Driver {

@@ -68,7 +68,11 @@ Atom atom_of(const ResourceType& type, const Collection& collection, const Value
   Names words;
   for (const Value& part : parts) {
     if (part.contains_unknown()) return atom;
-    if (!part.is_null()) words.push_back(part.as_text());
+    if (part.is_list()) {
+      for (const Value& item : part.items()) words.push_back(item.as_text());
+    } else if (!part.is_null()) {
+      words.push_back(part.as_text());
+    }
   }
   if (!words.empty()) atom.path = child_path(collection.name, join(words, " "));
   return atom;
@@ -79,7 +83,6 @@ std::vector<Atom> atoms_in(const ResourceType& type, const Collection& collectio
   for (const Value& member : fields[collection.name].items()) {
     for (const Value& spelt : split_member(collection, member)) atoms.push_back(atom_of(type, collection, spelt));
   }
-  std::erase_if(atoms, [](const Atom& atom) { return atom.path.empty(); });
   return atoms;
 }
 
@@ -116,31 +119,38 @@ bool is_owned(const Subject& subject, const std::string& path) {
 
 std::string tag_key_in(const std::string& path) { return std::get<std::string>(Path::parse(path).steps().back()); }
 
+// An entry's value lacks its blank fields, which the provider may require, and those that are not read.
+Value as_sent(Value member, const Value& spelt, const Names& unread) {
+  if (!member.is_map() || !spelt.is_map()) return member;
+  for (const Member& field : spelt.members()) {
+    if (member.contains(field.key)) continue;
+    if (is_blank(field.value) || is_among(field.key, unread)) member.set(field.key, field.value);
+  }
+  return member;
+}
+
 void edit_collection(const ResourceType& type, const Collection& collection, const Object& object,
                      const std::vector<EntryEdit>& edits, const Value& declared, EditedFields& fields) {
-  Value members = Value::map();
-  for (const Atom& atom : atoms_in(type, collection, object.state())) members.set(atom.path, atom.spelt);
+  const auto is_ours = [&](const EntryEdit& edit) { return path_within(edit.path, collection.name); };
+  if (std::ranges::none_of(edits, is_ours)) return;
+  // A list, since foreign members that have no path, or that share one, have to stay too.
+  std::vector<Atom> members = atoms_in(type, collection, object.state());
   const auto listed = [&] {
     Value list = Value::list();
-    for (const Member& member : members.members()) list.push_back(member.value);
+    for (const Atom& member : members) list.push_back(member.spelt);
     return list;
   };
-  const Value before = listed();
-  Value spellings = members;
+  fields.before.set(collection.name, listed());
+  Value spellings = Value::map();
+  for (const Atom& atom : members) spellings.set(atom.path, atom.spelt);
   for (const Atom& atom : atoms_in(type, collection, declared)) spellings.set(atom.path, atom.spelt);
-  bool touched = false;
   for (const EntryEdit& edit : edits) {
-    if (!path_within(edit.path, collection.name)) continue;
-    touched = true;
-    members.erase(edit.path);
+    if (!is_ours(edit)) continue;
+    std::erase_if(members, [&](const Atom& member) { return member.path == edit.path; });
     if (!edit.after) continue;
-    Value member = *edit.after;
-    for (const std::string& name : unread_fields(type, collection)) member.set(name, spellings[edit.path][name]);
-    members.set(edit.path, std::move(member));
+    members.push_back({edit.path, as_sent(*edit.after, spellings[edit.path], unread_fields(type, collection))});
   }
-  if (!touched) return;
-  fields.before.set(collection.name, before);
-  fields.after.set(collection.name, members.size() == 0 && !collection.empty.is_null() ? collection.empty : listed());
+  fields.after.set(collection.name, members.empty() && !collection.empty.is_null() ? collection.empty : listed());
 }
 
 }  // namespace
@@ -172,6 +182,7 @@ Value live_entries(const ResourceType& type, const Object& object, const Subject
   for (const Member& tag : object.tags.members()) entries.set(child_path(tags_root(type), tag.key), tag.value);
   for (const Collection& collection : type.entry().collections) {
     for (Atom& atom : atoms_in(type, collection, object.state())) {
+      if (atom.path.empty()) continue;
       const Value* declared = is_owned(subject, atom.path) ? nullptr : subject.entries.find(atom.path);
       for (const std::string& field : collection.loose) {
         if (declared != nullptr && !declared->contains(field)) atom.meant.erase(field);

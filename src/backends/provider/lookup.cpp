@@ -67,7 +67,7 @@ class Lookup {
       if (Finding finding = by_traces(weak); finding.object) return finding;
       if (Finding finding = by_likely_name(); finding.object) return finding;
     }
-    if (weak) refuse_weak_matches(*weak);
+    if (weak && query_.heeds_weak_keys) return by_weak_key(*weak);
     return {key_ || by_tags || uses_marker ? Outcome::absent : Outcome::cannot_be_looked_for};
   }
 
@@ -80,10 +80,13 @@ class Lookup {
          "name the right one with find.id");
   }
 
-  void refuse_weak_matches(const NaturalKey& key) const {
+  Finding by_weak_key(const NaturalKey& key) const {
     Objects matches = by_key(key);
+    // The search by marker may lag this one.
+    const auto is_own = [&](const Object& object) { return is_among(object.tags[marker_tag].str(), query_.markers); };
+    if (Finding finding = only(those_that(matches, is_own), "its marker"); finding.object) return finding;
     if (query_.is_another) std::erase_if(matches, query_.is_another);
-    if (matches.empty()) return;
+    if (matches.empty()) return {};
     const auto has_name_tag = [](const Key& each) { return is_among("tags.Name", each.fields); };
     fail(ErrorKind::terminal,
          fmt::format("{} matches {}, which is too little to tell whether it is this {}", ids_of(matches), key.names(),

@@ -21,6 +21,7 @@ struct Query {
   Value find;                        // {id} or {tags}, or null
   std::vector<std::string> markers;  // see markers_of
   Stock* stock = nullptr;
+  bool heeds_weak_keys = true;
   // Whether an object that matches a weak key is known to be another than the one declared. Unset, none is.
   std::function<bool(const Object&)> is_another;
   // The tags that another tool gave the object if it made it: {tags, optional}. An optional one may be missing.

@@ -90,6 +90,8 @@ const Value& NaturalKey::meaning_at(const Path& path) const {
   return part == nullptr ? no_value : *part;
 }
 
+bool NaturalKey::leads_to_marker() const { return rule_.weak && !has_tags() && type_.entry().arn_type.empty(); }
+
 bool NaturalKey::is_a_name() const { return is_identity_ || (rule_.search.empty() && !has_tags()); }
 
 std::string NaturalKey::address() const {
@@ -120,6 +122,7 @@ std::string NaturalKey::names() const {
   for (const Path& path : paths_) {
     if (!meaning_at(path).is_null()) parts.push_back(path.str());
   }
+  parts.insert(parts.end(), rule_.given.begin(), rule_.given.end());
   for (const Member& tag : tags_.members()) parts.push_back(tag.key + " tag");
   if (parts.empty()) return "its type";
   const std::string last = parts.back();
@@ -176,7 +179,7 @@ bool is_marked(const ResourceType& type, const std::optional<NaturalKey>& key) {
 bool is_sought_by_marker(const ResourceType& type, const std::optional<NaturalKey>& key) {
   if (!is_marked(type, key)) return false;
   if (key && key->leads_to_marker()) return true;
-  return type.can_be_found_by_tags() && (!key || key->has_tags() || !type.entry().tagged.empty());
+  return type.can_be_found_by_tags() && (!key || key->has_tags() || key->rule().weak || !type.entry().tagged.empty());
 }
 
 Objects marked_with(const Reader& reader, const Value& fields, const Value& tags) {

@@ -19,11 +19,11 @@ class NaturalKey {
   const Value& fields() const { return fields_; }  // the declared ones that hold its parts
   bool is_known() const { return known_; }
   bool has_tags() const { return tags_.size() != 0; }
-  bool leads_to_marker() const { return rule_.weak && !has_tags(); }  // its candidates include what graft made by it
-  bool is_a_name() const;       // the id follows from it, so the cloud assigns none
-  std::string address() const;  // of the parts that cannot change in place; empty if there is none
-  std::string values() const;   // "10.0.2.0/24"
-  std::string names() const;    // "its Name tag"
+  bool leads_to_marker() const;  // its candidates include what graft made by it
+  bool is_a_name() const;        // the id follows from it, so the cloud assigns none
+  std::string address() const;   // of the parts that cannot change in place; empty if there is none
+  std::string values() const;    // "10.0.2.0/24"
+  std::string names() const;     // "its Name tag"
 
   // With the catalog's defaults for the parts that are not declared.
   NaturalKey completed(const Reader& reader) const;

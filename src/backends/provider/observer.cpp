@@ -71,7 +71,7 @@ class RecordedLookup {
     std::optional<Object> object = memo_.recall(reader_);
     if (!object && !made.empty()) object = made.front();
     if (!object && key && !key->rule().weak) {
-      object = look_for(reader_, {.fields = memo_.key, .is_another = [](const Object&) { return true; }}).object;
+      object = look_for(reader_, {.fields = memo_.key, .heeds_weak_keys = false}).object;
       if (object && memo_.marked && !has_tags(*object, token_tags(token))) object.reset();
     }
     if (!object) return std::nullopt;
@@ -92,17 +92,34 @@ std::optional<Sighting> find_declared(Cloud& cloud, const Subject& subject, Stoc
   const bool plain = reader.type().provider().plain_tags;
   const auto is_another = [&](const Object& object) {
     const std::string& marker = object.tags[marker_tag].str();
-    return !subject.lifecycle.adopt || other_stack_in(marker, subject.stack, plain) ||
-           (kin != nullptr && kin->has(marker));
+    return other_stack_in(marker, subject.stack, plain) || (kin != nullptr && kin->has(marker));
   };
-  Finding finding = look_for(reader, {fields, subject.body["find"], markers_of(subject.stack, subject.slot, plain),
-                                      stocks.find(reader, fields), is_another, subject.body["traces"]});
+  Finding finding =
+      look_for(reader, {fields, subject.body["find"], markers_of(subject.stack, subject.slot, plain),
+                        stocks.find(reader, fields), subject.lifecycle.adopt, is_another, subject.body["traces"]});
   if (!finding.object) return std::nullopt;
   Sighting sighting{reader, std::move(*finding.object), {}, std::move(finding.found_by)};
   // The search by token may lag this one.
   sighting.matches_intent = subject.record && subject.record->has_pending_create() &&
                             has_tags(sighting.object, token_tags(subject.record->intent->token));
   return sighting;
+}
+
+// RDS reports a parameter that is at its default only to a read that names it.
+void read_declared_members(Sighting& sighting, const Subject& subject) {
+  const ResourceType& type = sighting.reader.type();
+  const Value live = live_entries(type, sighting.object, subject);
+  for (const Collection& collection : type.entry().collections) {
+    const Value& declared = subject.body["fields"][collection.name];
+    const auto is_unseen = [&](const Member& entry) {
+      return path_within(entry.key, collection.name) && !live.contains(entry.key);
+    };
+    if (!collection.primed || declared.contains_unknown()) continue;
+    if (std::ranges::none_of(subject.entries.members(), is_unseen)) continue;
+    plugin::Instance known = sighting.object.instance;
+    known.state.set(collection.name, declared);
+    if (std::optional<Object> object = sighting.reader.by_state(known)) sighting.object = std::move(*object);
+  }
 }
 
 std::string unready_reason(const ResourceType& type, const Value& state) {
@@ -165,7 +182,9 @@ Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks
   if (subject.record) sighting = RecordedLookup(cloud, subject, stocks).run();
   const bool is_namesake = sighting && !sighting->matches_intent && sighting->object.uid != subject.record->uid;
   if (!sighting || (is_namesake && !subject.body.is_null())) sighting = find_declared(cloud, subject, stocks, kin);
-  return sighting ? observation_of(subject, std::move(*sighting)) : Observation{.presence = Presence::absent};
+  if (!sighting) return {.presence = Presence::absent};
+  read_declared_members(*sighting, subject);
+  return observation_of(subject, std::move(*sighting));
 }
 
 }  // namespace graft::provider

@@ -43,9 +43,11 @@ std::optional<Value> placeholder_value(std::string_view placeholder, const Value
   const std::string_view names = placeholder.substr(0, placeholder.find(':'));
   const std::string_view form = placeholder.substr(names.size());
   for (const std::string& name : split(names, '|')) {
+    if (name == "0") return name;
     const std::optional<Value> value = value_or_segment(name, scope);
     if (!value) continue;
     if (form == ":last") return last_part_of(value->as_text());
+    if (form == ":name") return split(value->as_text(), ':').back();
     return form == ":bare" ? Value(without_scheme(value->as_text())) : *value;
   }
   return std::nullopt;

@@ -132,9 +132,17 @@ std::optional<Object> Reader::by_arn(const std::string& arn, bool is_of_this_typ
 
 Objects Reader::by_tagging_api(const Value& scope, bool is_of_this_type) const {
   Objects objects;
+  std::optional<Error> unreadable;
   for (const Value& arn : cloud_->search(type_.provider().arns_by_tags, scope, region_)) {
-    if (std::optional<Object> object = by_arn(arn.str(), is_of_this_type)) objects.push_back(std::move(*object));
+    try {
+      if (std::optional<Object> object = by_arn(arn.str(), is_of_this_type)) objects.push_back(std::move(*object));
+    } catch (const Failure& failure) {
+      if (failure.error().kind != ErrorKind::terminal || !type_.entry().arn_type.empty()) throw;
+      unreadable = failure.error();
+    }
   }
+  // Some objects pass their tags on to what they make, as a service does to its tasks.
+  if (unreadable && objects.empty()) throw Failure(*unreadable);
   return objects;
 }
 

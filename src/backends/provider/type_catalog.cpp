@@ -48,8 +48,9 @@ Key read_key(const Value& key) {
 
 Collection read_collection(const Member& member) {
   const Value& rules = member.value;
-  expect_keys(rules, "a collection", {"key", "split", "loose", "empty"});
-  return {member.key, read_names(rules["key"]), read_names(rules["split"]), read_names(rules["loose"]), rules["empty"]};
+  expect_keys(rules, "a collection", {"key", "split", "loose", "empty", "primed"});
+  return {member.key,     read_names(rules["key"]), read_names(rules["split"]), read_names(rules["loose"]),
+          rules["empty"], rules["primed"].is_true()};
 }
 
 Meanings read_meanings(const Value& map) {
@@ -97,7 +98,7 @@ TypeEntry read_type_entry(const Value& entry) {
   expect_keys(entry, "a type", {"id",        "uid",     "keys",           "renamable",  "defaults",    "tagged",
                                 "arn_type",  "bulk",    "confirm_absent", "missing",    "check_id",    "holds_data",
                                 "tags",      "entries", "compare",        "unreadable", "create_only", "options",
-                                "on_delete", "pending", "ready",          "one_of"});
+                                "on_delete", "pending", "ready",          "one_of",     "claims"});
   const bool in_tagging_api = entry["tagged"] != Value(false);
   TypeEntry type{.uid = entry["uid"].str(),
                  .renamable = read_names(entry["renamable"]),
@@ -119,6 +120,7 @@ TypeEntry read_type_entry(const Value& entry) {
                  .ready = entry["ready"]};
   if (entry.contains("id")) type.id = entry["id"].as_string();
   for (const Value& key : entry["keys"].items()) type.keys.push_back(read_key(key));
+  for (const Value& claim : entry["claims"].items()) type.claims.push_back(read_search(claim));
   for (const Value& group : entry["one_of"].items()) type.one_of.push_back(read_names(group));
   for (const Member& member : entry["entries"].members()) type.collections.push_back(read_collection(member));
   if (const Value* bulk = entry.find("bulk")) {

@@ -46,6 +46,7 @@ struct Collection {
   Names split;
   Names loose;
   Value empty;
+  bool primed = false;  // a read gives some members only if the state that it is given names them
 };
 
 struct Bulk {
@@ -66,6 +67,7 @@ struct TypeEntry {
   bool in_tagging_api = true;
   std::string arn_type;
   std::optional<Bulk> bulk;
+  std::vector<Search> claims;
   Search confirm_absent;
   Names missing;
   bool check_id = false;

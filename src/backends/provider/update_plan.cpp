@@ -22,12 +22,15 @@ Names texts_of(const std::vector<Path>& paths) {
   return texts;
 }
 
+enum class Mirror { whole, without_computed };
+
 class UpdatePlanner {
  public:
-  UpdatePlanner(const Reader& reader, const Object& object, const UpdateRequest& request)
+  UpdatePlanner(const Reader& reader, const Object& object, const UpdateRequest& request, Mirror extent)
       : reader_(reader),
         type_(reader.type()),
         request_(request),
+        extent_(extent),
         edited_(edit_entries(type_, object, request.edits, request.declared)) {
     plan_.prior = object.instance;
     Value& prior = plan_.prior.state;
@@ -65,9 +68,10 @@ class UpdatePlanner {
   Value mirror() const {
     Value config = mirror_of(type_.root(), plan_.prior.state);
     for (const std::string& field : type_.provider().all_tags) config.erase(field);
-    // A computed list that is left out stays as it is, where an empty one may ask for a default.
     for (const Field& field : type_.root().parts) {
-      if (field.computed && config[field.name] == Value::list()) config.erase(field.name);
+      // A computed list that is left out stays as it is, where an empty one may ask for a default.
+      const bool is_spared = extent_ == Mirror::without_computed && !request_.declared.contains(field.name);
+      if (field.computed && (is_spared || config[field.name] == Value::list())) config.erase(field.name);
     }
     return config;
   }
@@ -163,6 +167,7 @@ class UpdatePlanner {
   const Reader& reader_;
   const ResourceType& type_;
   const UpdateRequest& request_;
+  Mirror extent_;
   EditedFields edited_;
   Names requested_;
   UpdatePlan plan_;
@@ -171,7 +176,13 @@ class UpdatePlanner {
 }  // namespace
 
 UpdatePlan plan_update(const Reader& reader, const Object& object, const UpdateRequest& request) {
-  return UpdatePlanner(reader, object, request).run();
+  try {
+    return UpdatePlanner(reader, object, request, Mirror::whole).run();
+  } catch (const Failure& failure) {
+    if (failure.error().kind != ErrorKind::terminal) throw;
+  }
+  // A provider may refuse a config with a value that it computed itself, such as a public NAT gateway's address count.
+  return UpdatePlanner(reader, object, request, Mirror::without_computed).run();
 }
 
 }  // namespace graft::provider
