@@ -83,7 +83,7 @@ void TeardownJob::decide() {
   write.preview = connection_->backend().preview(change_for(write.operation, write.entries.edits, write.record.salt));
   if (write.preview.memo) write.record.memo = *write.preview.memo;
   if (write.operation == Operation::remove) deletions_.add(observed_.uid);
-  describe(decision, write);
+  describe(subject_.kind == ResourceKind::module ? policy::by_module_parts(decision, write.preview) : decision, write);
   if (run_.options.write) return send(std::move(write));
   drop_record();
 }

@@ -1,5 +1,7 @@
 #include "policy/decide.h"
 
+#include <algorithm>
+
 #include "core/text.h"
 
 namespace graft::policy {
@@ -119,6 +121,13 @@ Decision decide_present(const Subject& subject, const Observation& observed, con
   // A module that cannot be planned yet cannot name its parts.
   decision.deferred = !replaceable && preview.planned.is_unknown();
   return decision;
+}
+
+Decision by_module_parts(Decision teardown, const Preview& parts) {
+  const bool deletes =
+      std::any_of(parts.changes.begin(), parts.changes.end(), [](const FieldChange& part) { return part.destructive; });
+  if (!deletes && !parts.changes.empty()) teardown.action = Action::release;
+  return teardown;
 }
 
 Decision decide_teardown(const Subject& subject, const Observation& observed, const std::string& kept_by) {

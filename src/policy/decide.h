@@ -36,5 +36,7 @@ Decision decide_present(const Subject& subject, const Observation& observed, con
 
 // For a record whose resource has left the stack. `kept_by` is another resource of this stack that names the object.
 Decision decide_teardown(const Subject& subject, const Observation& observed, const std::string& kept_by);
+// A module whose teardown deletes none of its parts is reported as released.
+Decision by_module_parts(Decision teardown, const Preview& parts);
 
 }  // namespace graft::policy

@@ -60,9 +60,7 @@ def test_a_published_style_module_completes_half_a_network_and_gives_it_back(gra
     before = census(ec2, vpc)
     source = network(graft, tags={"team": "net"})
     result = graft.apply(source)
-    assert result.actions == {"m": "adopt"} and changes(result)["aws_vpc.network[0]"]["after"] == {
-        "tags": {"team": "net"}
-    }
+    assert result.actions == {"m": "adopt"} and changes(result)["aws_vpc.network[0].tags.team"]["before"] == "old"
     made = ["AssociateRouteTable"] * 2 + ["CreateRouteTable"] + ["CreateSubnet"] * 2
     assert sorted(call for call in aws.writes() if call != "CreateTags") == made
     assert outputs(result)["vpc_id"] == vpc and outputs(result)["subnet_ids"]["public"][0] == subnet

@@ -103,7 +103,11 @@ class Comparer {
 
 }  // namespace
 
-bool Difference::is_material() const { return without_blanks(before) != without_blanks(after); }
+bool Difference::is_material() const {
+  // A tag with an empty value is still a tag.
+  if (path == "tags" && before.is_map() && after.is_map()) return before != after;
+  return without_blanks(before) != without_blanks(after);
+}
 
 std::vector<Difference> differences_in(const PlannedChange& change, const hcl::Block* block,
                                        const std::optional<provider::ResourceType>& type) {

@@ -79,8 +79,10 @@ class Restrainer {
     const auto why = policy::refusal(policy::Act::update, standing_of(part, change.before, lifecycle_));
     if (!why || differences.empty()) return;
     for (const Difference& difference : differences) freeze(change, difference.attribute);
-    restraint_.unwritten.push_back(describe_update(change.address, differences));
-    restraint_.unwritten.back().note = *why;
+    for (FieldChange& unwritten : describe_update(change.address, differences)) {
+      unwritten.note = *why;
+      restraint_.unwritten.push_back(std::move(unwritten));
+    }
   }
 
   void freeze(const PlannedChange& change, const std::string& path) {
@@ -188,23 +190,27 @@ bool keep_undeclared(Module& module, const Plan& plan) {
 
 Restraint restrain(Module& module, const Plan& plan) { return Restrainer(module, plan).run(); }
 
-FieldChange describe_update(const std::string& address, const std::vector<Difference>& differences) {
-  FieldChange change{address, Value::map(), Value::map()};
-  for (const Difference& difference : differences) {
-    Value before = difference.before;
-    Value after = difference.after;
-    if (before.is_map() && after.is_map()) {
-      std::erase_if(before.edit_members(),
-                    [&](const Member& each) { return difference.after[each.key] == each.value; });
-      std::erase_if(after.edit_members(),
-                    [&](const Member& each) { return difference.before[each.key] == each.value; });
-    }
+std::vector<FieldChange> describe_update(const std::string& address, const std::vector<Difference>& differences) {
+  std::vector<FieldChange> changes;
+  const auto add = [&](std::string path, const Value& before, const Value& after) {
     // A value that is becoming a secret may be its earlier self.
-    if (after.contains_sensitive()) before.mark_sensitive();
-    change.before.set(difference.path, std::move(before));
-    change.after.set(difference.path, std::move(after));
+    if (before != after)
+      changes.push_back({std::move(path), after.contains_sensitive() ? sensitive(before) : before, after});
+  };
+  for (const Difference& difference : differences) {
+    const std::string path = address + "." + difference.path;
+    const Value& before = difference.before;
+    const Value& after = difference.after;
+    if (!before.is_map() || !after.is_map() || before.sensitive() || after.sensitive()) {
+      add(path, before, after);
+      continue;
+    }
+    for (const Member& member : after.members()) add(child_path(path, member.key), before[member.key], member.value);
+    for (const Member& member : before.members()) {
+      if (!after.contains(member.key)) add(child_path(path, member.key), member.value, {});
+    }
   }
-  return change;
+  return changes;
 }
 
 }  // namespace graft::terraform

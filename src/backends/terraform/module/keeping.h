@@ -23,6 +23,7 @@ struct Restraint {
 
 Restraint restrain(Module& module, const Plan& plan);
 
-FieldChange describe_update(const std::string& address, const std::vector<Difference>& differences);
+// One change for each attribute, and for each key of a map.
+std::vector<FieldChange> describe_update(const std::string& address, const std::vector<Difference>& differences);
 
 }  // namespace graft::terraform

@@ -4,6 +4,7 @@
 
 #include "backends/provider/meaning.h"
 #include "backends/terraform/module/tags.h"
+#include "core/path.h"
 #include "core/text.h"
 
 namespace graft::terraform {
@@ -37,6 +38,10 @@ class Reviewer {
  private:
   void refuse(std::string message, std::string hint = {}) {
     result.refusals.push_back({ErrorKind::terminal, std::move(message), std::move(hint)});
+  }
+
+  void add_update(const PlannedChange& change, const std::vector<Difference>& differences) {
+    for (FieldChange& each : describe_update(change.address, differences)) result.changes.push_back(std::move(each));
   }
 
   void review_adoption(const PlannedChange& change, const Part& part, const policy::Standing& standing) {
@@ -87,7 +92,7 @@ class Reviewer {
     if (const auto why = policy::refusal(Act::update, standing)) {
       return refuse(fmt::format("{} would be changed, and {}", change.address, *why));
     }
-    result.changes.push_back(describe_update(change.address, differences));
+    add_update(change, differences);
   }
 
   void review_replacement(const PlannedChange& change, const Part& part, policy::Standing standing) {
@@ -106,10 +111,8 @@ class Reviewer {
     std::erase_if(differences, [&](const Difference& difference) {
       return difference.after.is_unknown() && !provider::is_among(difference.attribute, change.immutable);
     });
-    FieldChange replacement = describe_update(change.address, differences);
-    replacement.note = fmt::format("replaces {}: {}", part.id, cause);
-    replacement.destructive = true;
-    result.changes.push_back(std::move(replacement));
+    result.changes.push_back({change.address, part.id, Value::unknown(), "replace: " + cause, true});
+    add_update(change, differences);
   }
 
   void review_removal(const PlannedChange& change, const Part& part, const policy::Standing& standing) {
@@ -163,7 +166,8 @@ FieldChange describe_teardown(const std::string& address, const Part& part, cons
 void check_within(const Review& review, const Review& approved) {
   for (const FieldChange& change : review.changes) {
     const bool is_named = std::any_of(approved.changes.begin(), approved.changes.end(), [&](const FieldChange& named) {
-      return named.path == change.path && (named.destructive || !change.destructive);
+      if (change.destructive) return named.destructive && named.path == change.path;
+      return path_within(change.path, named.path);
     });
     if (!is_named)
       fail(ErrorKind::transient, fmt::format("{} changed while the module was being applied", change.path));

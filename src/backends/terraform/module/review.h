@@ -10,7 +10,7 @@ namespace graft::terraform {
 
 // A module's plan, after each change in it has been put to the lifecycle's gate.
 struct Review {
-  std::vector<FieldChange> changes;  // by address
+  std::vector<FieldChange> changes;  // each path begins with an address
   std::vector<std::string> notes;
   std::vector<Error> refusals;
   std::vector<std::string> released;  // parts that leave the module and are not deleted, as are the abandoned ones

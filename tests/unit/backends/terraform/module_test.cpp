@@ -48,6 +48,11 @@ TEST(Comparison, TellsWhatTheModuleDeclaresFromWhatItLeavesOut) {
                                                   {"size", Cause::argument}}));
 }
 
+TEST(Comparison, AnEmptyTagIsAChangeAndAnEmptyAttributeIsNone) {
+  EXPECT_TRUE((Difference{"tags", "tags", Value::map(), from_json(R"({"role": ""})")}).is_material());
+  EXPECT_FALSE((Difference{"description", "description", {}, ""}).is_material());
+}
+
 TEST(Tags, BeneathTheModuleAreWhatReleasingWouldLeave) {
   const Value before = from_json(R"({"tags": {"owner": "eksctl", "team": "old"}})");
   const Value after = from_json(R"({"tags": {"owner": "eksctl", "team": "net", "env": "prod"}})");
