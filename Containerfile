@@ -13,8 +13,8 @@ COPY . .
 RUN make build && strip build/graft
 
 # The Debian packages of the libraries that the binary loads. dpkg may know one under /lib or under /usr/lib.
-RUN ldd build/graft | awk '$3 ~ /^\// {sub(/.*\//, "*/", $3); print $3}' | xargs dpkg --search | cut -d: -f1 \
-    | grep -v -e '-dev$' | sort -u >/runtime-packages
+RUN ldd build/graft | awk '$3 ~ /^\// {sub(/^(\/usr)?\/lib/, "*", $3); print $3}' | xargs dpkg --search | cut -d: -f1 \
+    | sort -u >/runtime-packages
 
 ARG TOFU_VERSION=1.11.0
 RUN release="https://github.com/opentofu/opentofu/releases/download/v$TOFU_VERSION" \
