@@ -1,6 +1,7 @@
 #include "controller/history.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "controller/outcome.h"
 #include "core/encoding.h"
@@ -94,12 +95,17 @@ void History::note(const Report& report, const Holds& holds, const Calls& calls,
     std::erase_if(holds_, [&](const auto& entry) { return !present.contains(entry.first); });
     std::erase_if(repairs_, [&](const auto& entry) { return !present.contains(entry.first); });
   }
-  if (unsettled) try_by(now + pause_after(*unsettled, unsettled_runs_));
-  unsettled_runs_ = unsettled ? unsettled_runs_ + 1 : 0;
+  note_end(unsettled, now);
 }
 
 void History::note(const Error& error, Clock::time_point now) {
-  next_try_ = now + pause_after(error.kind, unsettled_runs_++);
+  next_try_.reset();
+  note_end(error.kind, now);
+}
+
+void History::note_end(std::optional<ErrorKind> unsettled, Clock::time_point now) {
+  if (std::exchange(unsettled_, unsettled) != unsettled) unsettled_runs_ = 0;
+  if (unsettled) try_by(now + pause_after(*unsettled, unsettled_runs_++));
 }
 
 void History::note_failure(const Row& row, const Row& whole, bool was_written, Clock::time_point now) {

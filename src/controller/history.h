@@ -55,12 +55,14 @@ class History {
 
   void note_failure(const Row& row, const Row& whole, bool was_written, Clock::time_point now);
   void note_repair(const Row& row, const Row& whole, Clock::time_point now);
+  void note_end(std::optional<ErrorKind> unsettled, Clock::time_point now);
   void try_by(Clock::time_point time);
 
   std::map<std::string, Hold> holds_;                              // by object
   std::map<std::string, std::map<std::string, Repairs>> repairs_;  // by object and path
   std::set<std::string> contested_;
-  int unsettled_runs_ = 0;
+  std::optional<ErrorKind> unsettled_;  // why the last run has to be repeated
+  int unsettled_runs_ = 0;              // in a row, for that reason
   std::optional<Clock::time_point> next_try_;
 };
 

@@ -110,8 +110,8 @@ std::string Manager::metrics_text() const {
 void Manager::on_change(const Kind& kind, const std::string& space, const std::string& name, const Value& object) {
   try {
     if (kind.defines_kinds()) kind.on_definition(name, object, *this);
-  } catch (const Failure& failure) {
-    log(Level::warning, "cannot serve a definition", {{"error", failure.error().str()}, {"name", name}});
+  } catch (const std::exception& error) {
+    log(Level::warning, "cannot serve a definition", {{"error", error.what()}, {"name", name}});
   }
   const std::string key = fmt::format("{}/{}/{}", kind.name(), space, name);
   const bool is_here = !object.is_null() && is_in_shard(object, settings_.shard);

@@ -297,6 +297,7 @@ def test_cloud_drift_denials_and_a_slow_create(controllers, cluster, aws, ec2, n
     assert aws.writes().count("CreateTags") <= 2 and data(cluster, ns) == {"k": "v"}
     controllers.delete()
     assert (len(vpcs(ec2)), subnets(ec2)) == (1, [])
+    assert any(line.get("reason") == "Denied" for line in replica.log())
 
 
 def test_each_thing_that_a_tenant_may_not_have_fails_alone_with_no_call(controllers, graft, cluster, aws, ns):

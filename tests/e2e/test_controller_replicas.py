@@ -177,6 +177,16 @@ def test_what_a_watch_missed_is_found_by_listing_again(controllers, cluster, kub
     assert all("allowWatchBookmarks=true" in call.path for call in kube_proxy.calls if "watch=" in call.path)
 
 
+def test_a_silent_watch_is_replaced(controllers, kube_proxy, ns):
+    reached, release = hold_first(kube_proxy, lambda call: "/stacks?watch=" in call.path)
+    replica = controllers.start()
+    assert reached.wait(60)
+    controllers.submit(holds(ns, "1"))
+    controllers.reaches(seconds=90)
+    release.set()
+    assert any("it was silent" in line.get("error", "") for line in replica.log())
+
+
 def test_it_outlives_the_api_server(controllers, cluster, ns):
     replica = controllers.start()
     controllers.submit(holds(ns, "1"))

@@ -24,8 +24,9 @@ Watch::Watch(Client client, Listing listing, Listener listener, Duration term)
       thread_([this](const std::stop_token& stop) { follow(stop); }) {}
 
 void Watch::follow(const std::stop_token& stop) {
-  for (int setbacks = 0; !stop.stop_requested();) {
-    Duration longest_pause = 4s;
+  // A server that is starting refuses for a moment, so refusals are counted apart from the outage before them.
+  for (int setbacks = 0, refusals = 0; !stop.stop_requested();) {
+    bool was_refused = false;
     Clock::time_point streaming_since = Clock::time_point::max();
     try {
       if (version_.empty()) list(stop);
@@ -33,13 +34,13 @@ void Watch::follow(const std::stop_token& stop) {
       stream(stop);
     } catch (const Failure& failure) {
       if (stop.stop_requested()) return;
-      if (failure.error().kind != ErrorKind::transient) longest_pause = 2min;
+      was_refused = failure.error().kind != ErrorKind::transient;
       listener_.on_failure(failure);
     }
     if (Clock::now() - std::min(steady_stream, term_ / 2) >= streaming_since) {
-      setbacks = 0;
+      setbacks = refusals = 0;
     } else {
-      rest(backoff(setbacks++, 100ms, longest_pause), stop);
+      rest(was_refused ? backoff(refusals++, 200ms, 2min) : backoff(setbacks++, 100ms, 4s), stop);
     }
   }
 }

@@ -9,6 +9,7 @@ namespace graft::controller {
 namespace {
 
 constexpr std::chrono::minutes denial_memory{30};
+constexpr int passing_denials = 7;
 
 // Versions that are not numbers can only be told apart.
 bool is_newer(const std::string& version, const std::string& than) {
@@ -132,6 +133,7 @@ kube::Watch::Listener Drift::listener_for(Feed& feed) {
   const auto on_list_ends = [this, &feed](const std::string& version) {
     const std::lock_guard lock(mutex_);
     feed.last_fault.clear();
+    feed.denials_to_bear = passing_denials;
     for (auto& object : feed.interests) {
       for (auto& [owner, interest] : object.second) {
         if (!interest.was_listed) tell(owner, interest, {version, false});
@@ -154,7 +156,7 @@ void Drift::tell(const std::string& owner, Interest& interest, const News& news)
 void Drift::on_failure(Feed& feed, const Failure& failure) {
   const auto* refusal = dynamic_cast<const kube::ApiFailure*>(&failure);
   const std::lock_guard lock(mutex_);
-  if (!feed.spans_namespaces || refusal == nullptr || refusal->code() != 403) {
+  if (!feed.spans_namespaces || refusal == nullptr || refusal->code() != 403 || feed.denials_to_bear-- > 0) {
     const std::string fault = failure.error().str();
     if (std::exchange(feed.last_fault, fault) == fault) return;
     return log(Level::warning, "cannot watch for drift", {{"error", fault}, {"watch", feed.key}});

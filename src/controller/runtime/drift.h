@@ -54,6 +54,7 @@ class Drift {
     bool spans_namespaces = false;
     std::map<std::string, std::map<std::string, Interest>> interests;  // by NAMESPACE/NAME, then by owner
     std::string last_fault;
+    int denials_to_bear = 0;  // a server that is starting denies what it will soon allow
     std::unique_ptr<kube::Watch> watch;
   };
 

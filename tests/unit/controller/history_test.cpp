@@ -75,6 +75,13 @@ TEST(History, ATransientFailureHoldsNothingAndIsTriedSoon) {
   EXPECT_LE(story.history.next_try(), story.now + 1s);
 }
 
+TEST(History, AnOutageDoesNotLengthenThePauseAfterADenial) {
+  Story story;
+  for (int round = 0; round < 20; ++round) story.history.note(Error{ErrorKind::transient}, story.now);
+  story.history.note(Error{ErrorKind::denied}, story.now);
+  EXPECT_LE(story.history.next_try(), story.now + 1min);
+}
+
 TEST(History, AFightStopsAfterFiveRoundsWhateverItsPace) {
   for (const Duration pace : {Duration(10ms), Duration(5s)}) {
     Story story;
