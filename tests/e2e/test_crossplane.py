@@ -4,6 +4,7 @@ import base64
 import json
 
 import pytest
+from google_stub import BUCKETS, NETWORKS, SUBNETWORKS, Google
 from harness import TRUST, kube, make_subnet, make_vpc, manifest, seed, subnets, tag_list, tags, vpcs
 
 from sandbox import REGION
@@ -19,6 +20,11 @@ def managed(kind, name, /, api=None, spec=None, metadata=None, **fields):
     document = manifest(kind, name, api=api or f"{group}.aws.upbound.io/v1beta1")
     document["metadata"] |= metadata or {}
     return document | {"spec": {"forProvider": region | fields, **(spec or {})}}
+
+
+def gcp(kind, name, /, **fields):
+    group, kind = kind.split("/")
+    return manifest(kind, name, api=f"{group}.gcp.upbound.io/v1beta2", spec={"forProvider": fields})
 
 
 def named(external_name):
@@ -280,14 +286,17 @@ def test_what_cannot_be_honoured_is_named_before_any_write(graft, aws, document,
 
 
 def test_gcp_kinds_are_checked_against_the_real_schema(graft):
-    def gcp(kind, name, /, **fields):
-        group, kind = kind.split("/")
-        return manifest(kind, name, api=f"{group}.gcp.upbound.io/v1beta2", spec={"forProvider": fields})
-
     source = [
         gcp("compute/Network", "main", autoCreateSubnetworks=False),
         gcp("compute/Subnetwork", "a", region="europe-west1", ipCidrRange="10.0.0.0/24", networkRef={"name": "main"}),
         gcp("compute/Router", "edge", region="europe-west1", networkRef={"name": "main"}, bgp={"asn": 64514}),
+        gcp("cloudplatform/ServiceAccount", "runner", displayName="Runner"),
+        gcp("storage/Bucket", "assets", location="EU", versioning={"enabled": True}),
+        gcp("container/Cluster", "prod", location="europe-west1", subnetworkRef={"name": "a"}),
+        gcp("container/NodePool", "pool", clusterRef={"name": "prod"}, nodeConfig={"serviceAccountRef": {"name": "runner"}}),
+        gcp("sql/DatabaseInstance", "db", databaseVersion="POSTGRES_16"),
+        gcp("sql/Database", "shop", instanceRef={"name": "db"}),
+        gcp("cloudplatform/ProjectIAMMember", "viewer", project="p", role="roles/viewer", member="user:a@example.com"),
         gcp("pubsub/Topic", "events"),
         gcp("pubsub/Subscription", "worker", topicRef={"name": "events"}),
     ]
@@ -296,3 +305,23 @@ def test_gcp_kinds_are_checked_against_the_real_schema(graft):
     graft.run("validate", *graft.input(source))
     source[2]["spec"]["forProvider"]["bgp"] = {"as": 64514}
     assert 'did you mean "asn"' in graft.run("validate", *graft.input(source), code=1).err
+
+
+def test_gcp_kinds_are_adopted_or_created_on_a_stub_of_googles_apis(graft, request):
+    google = Google()
+    request.addfinalizer(google.stop)
+    graft.env |= google.env()
+    google.add(NETWORKS, name="prod", autoCreateSubnetworks=False)
+    google.add(SUBNETWORKS, name="old", network="prod", ipCidrRange="10.0.0.0/24")
+    google.add(BUCKETS, name="logs", location="EU", labels={"owner": "other-tool"})
+    source = [
+        gcp("compute/Network", "main", autoCreateSubnetworks=False) | {"metadata": {"name": "main", **named("prod")}},
+        gcp("compute/Subnetwork", "old", ipCidrRange="10.0.0.0/24", networkRef={"name": "main"}),
+        gcp("compute/Subnetwork", "new", ipCidrRange="10.0.1.0/24", networkSelector={}),
+        gcp("storage/Bucket", "logs", location="EU", labels={"team": "net"}),
+    ]
+    assert list(graft.apply(source).actions.values()) == ["adopt", "adopt", "create", "adopt"]
+    assert sum(call.is_write for call in google.calls) == 2
+    assert google.objects[f"{SUBNETWORKS}/new"]["network"].endswith("/networks/prod")
+    assert google.objects[f"{BUCKETS}/logs"]["labels"] == {"owner": "other-tool", "team": "net"}
+    graft.plan(source, "--detailed-exitcode")

@@ -26,6 +26,12 @@ struct Query {
 
   bool has_policy(std::string_view key, std::string_view value) const { return written["policy"][key].str() == value; }
 
+  void check_policy(std::string_view key, const std::vector<std::string>& choices, Diagnostics& diagnostics) const {
+    const Value& policy = written["policy"][key];
+    if (policy.is_null() || policy.is_unknown() || std::ranges::count(choices, policy.str()) != 0) return;
+    diagnostics.error(policy.position(), fmt::format("{}.policy.{} is one of {}", path, key, join(choices, ", ")));
+  }
+
   void check() const {
     Diagnostics diagnostics;
     check_keys(written, path,
@@ -33,6 +39,8 @@ struct Query {
                            : std::vector<std::string>{"name", "namespace", "policy"},
                diagnostics);
     check_keys(written["policy"], path + ".policy", {"resolve", "resolution"}, diagnostics);
+    check_policy("resolve", {"Always", "IfNotPresent"}, diagnostics);
+    check_policy("resolution", {"Required", "Optional"}, diagnostics);
     diagnostics.throw_if_any();
     if (!is_selector && written.is_map() && written["name"].is_null())
       fail_at(written.position(), path + " has no name");
@@ -75,9 +83,19 @@ class Peers::Search {
     std::vector<const Peer*> found;
     const auto of_type = referent_ ? peers_.by_type_.find(referent_->type) : peers_.by_type_.end();
     if (of_type == peers_.by_type_.end()) return found;
-    for (const Peer& peer : of_type->second) {
-      const bool is_in_scope = peer.id != from_.id && peer.kind->namespaced == from_.kind->namespaced;
-      if (is_in_scope && match(query, peer.metadata) != Match::no) found.push_back(&peer);
+    const auto add_matches = [&](auto range) {
+      for (; range.first != range.second; ++range.first) {
+        const Peer& peer = range.first->second;
+        const bool is_in_scope = peer.id != from_.id && peer.kind->namespaced == from_.kind->namespaced;
+        if (is_in_scope && match(query, peer.metadata) != Match::no) found.push_back(&peer);
+      }
+    };
+    const auto& by_name = of_type->second;
+    if (const std::string& name = query.written["name"].str(); name.empty()) {
+      add_matches(std::pair(by_name.begin(), by_name.end()));
+    } else {
+      add_matches(by_name.equal_range(name));
+      add_matches(by_name.equal_range(""));
     }
     // The kinds of another Crossplane provider count only if its own have no match.
     const auto is_foreign = [&](const Peer* peer) { return peer->kind->family != from_.kind->family; };
@@ -152,7 +170,7 @@ class Peers::Search {
   std::optional<Referent> referent_;
 };
 
-void Peers::add(Peer peer) { by_type_[peer.kind->type].push_back(std::move(peer)); }
+void Peers::add(const Peer& peer) { by_type_[peer.kind->type].emplace(peer.metadata["name"].str(), peer); }
 
 Value Peers::namespace_of(const Value& metadata) const {
   const Value& space = member_or_unknown(metadata, "namespace");

@@ -22,7 +22,7 @@ class Peers {
  public:
   explicit Peers(std::string default_namespace) : default_namespace_(std::move(default_namespace)) {}
 
-  void add(Peer peer);
+  void add(const Peer& peer);
   // The ids that a link of `from` may lead to. A faulty link leads to none.
   std::vector<std::string> candidates(const Peer& from, const Link& link) const;
   // The field's value. `dependencies` holds those of the candidates, by id.
@@ -34,7 +34,7 @@ class Peers {
   class Search;
 
   std::string default_namespace_;
-  std::map<std::string, std::vector<Peer>> by_type_;
+  std::map<std::string, std::multimap<std::string, Peer>> by_type_;  // then by name, or "" if that is no known string
 };
 
 }  // namespace graft::dialects::crossplane
