@@ -60,3 +60,28 @@ google_container_node_pool:
   compare: {cluster: last_part, version: version}
   unreadable: [node_config.taint]
   create_only: [initial_node_count, name_prefix]
+
+google_service_account:
+  id: "projects/{project}/serviceAccounts/{account_id}@{project}.iam.gserviceaccount.com"
+  uid: "{unique_id}"
+  keys: [[project, account_id]]
+  defaults: *in_project
+  options: [create_ignore_already_exists]
+
+google_sql_database_instance:
+  id: "projects/{project}/instances/{name}"
+  keys: [[project, name]]
+  defaults: *in_project
+  holds_data: true
+  unreadable: [root_password]
+  create_only: [clone]
+  options: [deletion_protection, final_backup_description]
+
+google_bigquery_dataset:
+  id: "projects/{project}/datasets/{dataset_id}"
+  uid: "{id} {creation_time}"
+  keys: [[project, dataset_id]]
+  defaults: *in_project
+  holds_data: true
+  compare: {location: any_case}
+  options: [delete_contents_on_destroy]

@@ -1,4 +1,4 @@
-"""As much of Google's Compute, Storage, DNS and GKE APIs as the provider needs for the catalog's types."""
+"""As much of Google's APIs as the provider needs for the catalog's types."""
 
 import itertools
 import json
@@ -44,6 +44,7 @@ class Google(Proxy):
 
     def env(self):
         endpoints = {"COMPUTE": "compute", "STORAGE": "storage", "DNS": "dns", "CONTAINER": "container"}
+        endpoints |= {"IAM_BETA": "iam", "IAM": "iam", "SQL": "sql", "BIG_QUERY": "bigquery"}
         return {f"GOOGLE_{name}_CUSTOM_ENDPOINT": f"{self.url}/{path}/v1/" for name, path in endpoints.items()} | {
             "GOOGLE_PROJECT": PROJECT,
             "GOOGLE_REGION": "europe-west1",
@@ -93,7 +94,7 @@ class Google(Proxy):
 
     def answer(self, call):
         url = urllib.parse.urlsplit(call.path)
-        path, _, verb = url.path.rstrip("/").partition(":")
+        path, _, verb = urllib.parse.unquote(url.path).rstrip("/").partition(":")
         query = dict(urllib.parse.parse_qsl(url.query))
         parent, _, last = path.rpartition("/")
         body = json.loads(call.body or "{}")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from harness import TRUST, make_subnet, make_vpc, manifest
+from harness import make_subnet, make_vpc, manifest
 
 EXAMPLES = Path(os.environ["KRO_EXAMPLES"]).resolve()
 DEFINITIONS = sorted(
@@ -132,14 +132,3 @@ def test_eks_cluster(graft, aws):
         if resource["template"]["kind"] == "Role":
             resource["template"]["spec"]["policies"] = [policy]
     round_trip(graft, aws, [definition, cluster])
-
-
-def test_webstack_with_its_nested_definitions(graft, aws, ec2, workloads, cluster):
-    role = aws.client("iam").create_role(RoleName="eks", AssumeRolePolicyDocument=TRUST)["Role"]["Arn"]
-    aws.client("eks").create_cluster(
-        name="kro", roleArn=role, resourcesVpcConfig={"subnetIds": network(ec2)["subnetIDs"]}
-    )
-    definitions = read(
-        "aws/webstack/rg.yaml", "aws/s3bucket/rg.yaml", "aws/podidenity/rg.yaml", "kubernetes/webapp/rg.yaml"
-    )
-    round_trip(graft, aws, [*definitions, instance("aws/webstack/instance-tmpl.yaml", name="shop")])

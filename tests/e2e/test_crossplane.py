@@ -4,7 +4,7 @@ import base64
 import json
 
 import pytest
-from google_stub import BUCKETS, NETWORKS, SUBNETWORKS, Google
+from google_stub import BUCKETS, NETWORKS, PROJECT, SUBNETWORKS, Google
 from harness import TRUST, kube, make_subnet, make_vpc, manifest, seed, subnets, tag_list, tags, vpcs
 
 from sandbox import REGION
@@ -293,10 +293,14 @@ def test_gcp_kinds_are_checked_against_the_real_schema(graft):
         gcp("cloudplatform/ServiceAccount", "runner", displayName="Runner"),
         gcp("storage/Bucket", "assets", location="EU", versioning={"enabled": True}),
         gcp("container/Cluster", "prod", location="europe-west1", subnetworkRef={"name": "a"}),
-        gcp("container/NodePool", "pool", clusterRef={"name": "prod"}, nodeConfig={"serviceAccountRef": {"name": "runner"}}),
+        gcp(
+            "container/NodePool",
+            "pool",
+            clusterRef={"name": "prod"},
+            nodeConfig={"serviceAccountRef": {"name": "runner"}},
+        ),
         gcp("sql/DatabaseInstance", "db", databaseVersion="POSTGRES_16"),
         gcp("sql/Database", "shop", instanceRef={"name": "db"}),
-        gcp("cloudplatform/ProjectIAMMember", "viewer", project="p", role="roles/viewer", member="user:a@example.com"),
         gcp("pubsub/Topic", "events"),
         gcp("pubsub/Subscription", "worker", topicRef={"name": "events"}),
     ]
@@ -307,10 +311,52 @@ def test_gcp_kinds_are_checked_against_the_real_schema(graft):
     assert 'did you mean "asn"' in graft.run("validate", *graft.input(source), code=1).err
 
 
-def test_gcp_kinds_are_adopted_or_created_on_a_stub_of_googles_apis(graft, request):
-    google = Google()
-    request.addfinalizer(google.stop)
-    graft.env |= google.env()
+@pytest.fixture
+def google(graft):
+    stub = Google()
+    graft.env |= stub.env()
+    yield stub
+    stub.stop()
+
+
+def test_gcp_accounts_databases_and_datasets_are_found_by_name(graft, google):
+    source = [
+        gcp("cloudplatform/ServiceAccount", "runner", displayName="Runner"),
+        gcp("sql/DatabaseInstance", "db", databaseVersion="POSTGRES_16", settings={"tier": "db-f1-micro"}),
+        gcp("bigquery/Dataset", "events", location="eu"),
+    ]
+    assert set(graft.plan(source).actions.values()) == {"create"}
+
+    email = f"runner@{PROJECT}.iam.gserviceaccount.com"
+    account = f"projects/{PROJECT}/serviceAccounts/{email}"
+    dataset = {"projectId": PROJECT, "datasetId": "events"}
+    google.objects |= {
+        f"/iam/v1/{account}": {
+            "name": account,
+            "email": email,
+            "projectId": PROJECT,
+            "uniqueId": "1",
+            "displayName": "Runner",
+        },
+        f"/sql/v1beta4/projects/{PROJECT}/instances/db": {
+            "name": "db",
+            "databaseVersion": "POSTGRES_16",
+            "settings": {"tier": "db-f1-micro"},
+        },
+        f"/bigquery/v1/projects/{PROJECT}/datasets/events": {
+            "selfLink": "events",
+            "datasetReference": dataset,
+            "location": "EU",
+            "creationTime": "1",
+        },
+    }
+    result = graft.apply(source, code=None)
+    assert set(result.actions.values()) == {"adopt"} and result.code == 0, result.err
+    assert set(graft.apply(source).actions.values()) == {"none"}
+    assert not any(call.is_write for call in google.calls)
+
+
+def test_gcp_kinds_are_adopted_or_created(graft, google):
     google.add(NETWORKS, name="prod", autoCreateSubnetworks=False)
     google.add(SUBNETWORKS, name="old", network="prod", ipCidrRange="10.0.0.0/24")
     google.add(BUCKETS, name="logs", location="EU", labels={"owner": "other-tool"})

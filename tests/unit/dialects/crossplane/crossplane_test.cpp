@@ -232,7 +232,8 @@ TEST_F(CrossplaneReferences, OnlyPossibleMatchesComeFirstAndAreUnknownUntilThen)
 }
 
 TEST_F(CrossplaneReferences, NoneOrSeveralAreErrors) {
-  EXPECT_THAT(thrown_by([] { resolved("nodeRoleArnRef: {name: one, policy: {resolve: always}}"); }), HasSubstr("is one of Always"));
+  EXPECT_THAT(thrown_by([] { resolved("nodeRoleArnRef: {name: one, policy: {resolve: always}}"); }),
+              HasSubstr("is one of Always"));
   EXPECT_THAT(thrown_by([] { resolved("nodeRoleArnSelector: {}"); }), HasSubstr("matches several: one, two"));
   EXPECT_THAT(thrown_by([] { resolved("subnetIdSelector: {matchLabels: {a: b}}"); }),
               HasSubstr("matches no aws_subnet"));
