@@ -141,3 +141,16 @@ def outcomes(tmp_path_factory):
 @pytest.mark.parametrize("story", STORIES, ids=lambda story: story.__name__)
 def test_platform(outcomes, story):
     outcomes[story].result()
+
+
+def test_a_field_that_a_create_did_not_keep_is_not_written_again(graft, aws, ec2):
+    """moto drops a cluster's access configuration."""
+    vpc = make_vpc(ec2)
+    fields = {
+        "role_arn": "arn:aws:iam::123456789012:role/eks",
+        "vpc_config": {"subnet_ids": [make_subnet(ec2, vpc, 0), make_subnet(ec2, vpc, 1)]},
+        "access_config": {"authentication_mode": "API"},
+    }
+    source = [cloud("k", "aws_eks_cluster", name="k", **fields)]
+    assert "it is not written again" in graft.apply(source).err
+    assert graft.apply(source).actions == {"k": "none"} and len(aws.writes()) == 1

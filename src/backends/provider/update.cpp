@@ -29,7 +29,8 @@ bool continues_record(const Change& change) {
 }
 
 std::string digest_of_difference(const Difference& difference, const Memo& memo, const std::string& salt) {
-  return salted_digest(salt, Value::list({difference.wanted, difference.live, memo.options}));
+  const Value options = is_blank(memo.options) ? Value() : memo.options;  // as it is stored
+  return salted_digest(salt, Value::list({difference.wanted, difference.live, options}));
 }
 
 std::string unheeded_note(const ResourceType& type, const Difference& difference) {
