@@ -57,6 +57,7 @@ void ConvergeJob::decide() {
   if (subject_.kind == ResourceKind::terraform_state) return read_state();
   if (phase_ == Phase::removing) return await_removal();
   if (phase_ == Phase::readying) return await_readiness();
+  if (!observed_.parts.empty()) run_.records.occupy_parts(subject_.id, observed_.parts);
   if (observed_.presence == Presence::absent) return decide_absent();
   if (!subject_.record) {
     run_.records.claim_renamed(subject_, connection_->place(), observed_.uid);

@@ -20,6 +20,10 @@ std::string physical_key(const Record& record) {
   return fmt::format("{}\n{}\n{}", record.uid, record.type, record.place.id);
 }
 
+std::string physical_key(const ModulePart& part) {
+  return physical_key(Record{.type = part.type, .place = {part.place_id}, .uid = part.uid});
+}
+
 }  // namespace
 
 void check_place(const Record& record, const Place& place, const StackName& stack) {
@@ -42,7 +46,7 @@ RecordBook::RecordBook(Ledger& ledger, bool writes_through)
   for (const Shared& record : initial_) {
     by_slot_.emplace(record->slot, record);
     by_id_.emplace(record->id, record);
-    if (record->kind == ResourceKind::kubernetes) by_address_.emplace(record->address, record);
+    if (record->kind != ResourceKind::provider) by_address_.emplace(record->address, record);
     if (record->kind == ResourceKind::provider && !record->uid.empty()) by_uid_.emplace(record->uid, record);
   }
 }
@@ -123,6 +127,7 @@ std::string RecordBook::occupy(const Record& record, const Value& declared_entri
   std::vector<Occupant>& occupants = occupants_[physical_key(record)];
   std::erase_if(occupants, [&](const Occupant& occupant) { return occupant.slot == record.slot; });
   occupants.push_back({record.slot, record.id, declared_entries});
+  if (!parts_.empty()) refuse_if_doomed(physical_key(record));
   return occupants.size() > 1 ? occupants.front().id : "";
 }
 
@@ -130,6 +135,50 @@ std::vector<RecordBook::Occupant> RecordBook::occupants_of(const Record& record)
   const std::lock_guard lock(mutex_);
   const auto found = occupants_.find(physical_key(record));
   return found == occupants_.end() ? std::vector<Occupant>() : found->second;
+}
+
+std::string RecordBook::keeper_at(const std::string& key) const {
+  if (const auto found = occupants_.find(key); found != occupants_.end()) return found->second.front().id;
+  const auto modules = parts_.find(key);
+  if (modules == parts_.end()) return {};
+  const auto found = std::find_if(modules->second.begin(), modules->second.end(),
+                                  [&](const auto& each) { return !each.second.doomed; });
+  return found == modules->second.end() ? "" : found->first;
+}
+
+void RecordBook::refuse_if_doomed(const std::string& key) const {
+  const auto modules = parts_.find(key);
+  if (modules == parts_.end()) return;
+  for (const auto& [id, part] : modules->second) {
+    const std::string keeper = part.doomed ? keeper_at(key) : "";
+    if (keeper.empty()) continue;
+    fail(ErrorKind::input, fmt::format("{} would delete {}, and {} names that object", id, part.address, keeper),
+         "a `removed` block with destroy = false makes the module let go of it");
+  }
+}
+
+void RecordBook::occupy_parts(const std::string& id, const std::vector<ModulePart>& parts) {
+  const std::lock_guard lock(mutex_);
+  for (const ModulePart& part : parts) {
+    parts_[physical_key(part)][id] = part;
+    refuse_if_doomed(physical_key(part));
+  }
+}
+
+std::string RecordBook::module_holding(const Record& record) const {
+  const std::lock_guard lock(mutex_);
+  const std::string key = physical_key(record);
+  return occupants_.contains(key) ? "" : keeper_at(key);
+}
+
+std::string RecordBook::keeper_of(const ModulePart& part) const {
+  const std::lock_guard lock(mutex_);
+  return keeper_at(physical_key(part));
+}
+
+bool RecordBook::has_keepers() const {
+  const std::lock_guard lock(mutex_);
+  return !occupants_.empty() || !parts_.empty();
 }
 
 RecordBook::Shared RecordBook::find(const std::string& slot) const {

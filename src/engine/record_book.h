@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -41,6 +42,13 @@ class RecordBook {
   };
   std::vector<Occupant> occupants_of(const Record& record) const;
 
+  // The same for the parts of modules. Both this and `occupy` throw an input error, which stops the run, if one
+  // resource names an object that a module's plan deletes.
+  void occupy_parts(const std::string& id, const std::vector<ModulePart>& parts);
+  std::string module_holding(const Record& record) const;  // its id; empty if there is none
+  std::string keeper_of(const ModulePart& part) const;     // a module or another resource
+  bool has_keepers() const;
+
   Shared find(const std::string& slot) const;
   Ledger::Ticket put(Shared record);
   Ledger::Ticket erase(const std::string& slot);
@@ -54,6 +62,8 @@ class RecordBook {
   bool has_left(const Record& record) const;
   void take(const Shared& record, Subject& subject);
   void assign_new_slot(Subject& subject);
+  std::string keeper_at(const std::string& key) const;
+  void refuse_if_doomed(const std::string& key) const;
 
   Ledger& ledger_;
   bool writes_through_;
@@ -68,6 +78,8 @@ class RecordBook {
   std::unordered_map<std::string, std::string> declared_;  // addresses by id
   std::unordered_set<std::string> held_;
   std::unordered_map<std::string, std::vector<Occupant>> occupants_;
+  // By physical identity, then by the module's id.
+  std::unordered_map<std::string, std::map<std::string, ModulePart>> parts_;
 };
 
 // Throws an input error, which stops the whole run: what is new would be made in the wrong place too.

@@ -34,6 +34,9 @@ bool Deletions::contains(const std::string& uid) const {
 TeardownJob::TeardownJob(Run& run, const RecordBook::Shared& record, std::string row_id, Deletions& deletions)
     : Job(run, subject_of(record, run.stack)), deletions_(deletions) {
   row_.id = std::move(row_id);
+  if (record->kind == ResourceKind::module && run.records.has_keepers()) {
+    subject_.keeper_of = [&run](const ModulePart& part) { return run.records.keeper_of(part); };
+  }
   reported_as_ = record->row.empty() ? row_.id : record->row;
 }
 
@@ -58,6 +61,10 @@ void TeardownJob::decide() {
     write.record.intent.reset();
     heirs = run_.records.occupants_of(write.record);
     hand_over(heirs);
+    if (const std::string module = run_.records.module_holding(write.record); !module.empty()) {
+      describe({Action::abandon, module + " still names it"}, {});
+      return drop_record();
+    }
   }
   const policy::Decision decision =
       policy::decide_teardown(subject_, observed_, heirs.empty() ? observed_.kept_by : heirs.front().id);

@@ -29,6 +29,15 @@
 
 namespace graft {
 
+// An object that is part of a module, named as the record of a resource of that type would name it.
+struct ModulePart {
+  std::string address;
+  std::string type;
+  std::string uid;
+  std::string place_id;
+  bool doomed = false;  // the module's plan deletes it
+};
+
 // A resource with its expressions evaluated. At teardown `body` is null, and the rest comes from `record`.
 struct Subject {
   StackName stack;
@@ -44,6 +53,8 @@ struct Subject {
   // Planning only: something that it depends on has yet to be written, so its kind or its namespace may be missing.
   bool awaits_dependency = false;
   std::shared_ptr<const Record> record;  // null at first contact; not yet set in inspect and prepare
+  // When a module is pruned: the id of a resource that stays and names that part too, if any.
+  std::function<std::string(const ModulePart&)> keeper_of;
 
   // Set by Backend::prepare.
   // The declared identity within a place: group, kind, namespace and name, or a type and the parts of its key that
@@ -70,6 +81,7 @@ struct Observation {
   Value entries;         // the live entries, in the form of Subject::entries, foreign ones too
   Value overrides;       // break glass: lifecycle_keys_in() of the live annotations or tags
   std::vector<std::string> other_stacks;  // stacks known to hold it too
+  std::vector<ModulePart> parts;          // of a module that is declared: those that exist
   std::string kept_by;  // at teardown: a resource of this run that declares it under another type, or as an entry
   bool matches_intent = false;  // it is what the record's pending create made
   bool terminating = false;     // it is being deleted

@@ -4,7 +4,7 @@ import os
 import signal
 
 import pytest
-from harness import ROOT, make_subnet, make_vpc, subnets, tag_list, tags, vpcs
+from harness import ROOT, cloud, make_subnet, make_vpc, subnets, tag_list, tags, vpcs
 from terraform_tools import changes, module, outputs
 
 TIERS = {"public": {"cidrs": ["10.0.0.0/24", "10.0.1.0/24"], "public": True}, "private": {"cidrs": ["10.0.2.0/24"]}}
@@ -88,3 +88,20 @@ def test_a_kill_leaves_no_duplicate_and_nothing_that_destroy_misses(graft, aws, 
     assert kinds == ["acl", "igw", "rtb", "rtb", "rtb", "sg", "subnet", "subnet", "subnet", "vpc"]
     graft.destroy()
     assert vpcs(ec2) == [] and ec2.describe_internet_gateways()["InternetGateways"] == []
+
+
+def test_objects_that_move_between_a_module_and_the_stack_are_not_deleted(graft, aws, ec2):
+    def in_module(id, name):
+        text = f'resource "aws_vpc" "{name}" {{\n cidr_block = "10.0.0.0/16"\n tags = {{ Name = "{name}" }}\n}}'
+        return {"id": id, "module": {"inline": text}}
+
+    def alone(name):
+        return cloud(name, "aws_vpc", cidr_block="10.0.0.0/16", tags={"Name": name})
+
+    graft.apply([in_module("old", "a"), alone("b")])
+    aws.calls.clear()
+    refused = graft.plan([in_module("old", "c"), alone("a"), alone("b")], code=1)
+    assert "old would delete aws_vpc.a, and a names that object" in refused.err
+    swapped = graft.apply([alone("a"), in_module("new", "b")])
+    assert swapped.actions == {"a": "adopt", "new": "adopt", "old": "release", "b": "abandon"}
+    assert aws.writes() == [] and len(vpcs(ec2)) == 2

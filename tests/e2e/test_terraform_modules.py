@@ -284,3 +284,9 @@ def test_terraform_reads_outputs_as_external_data_and_as_variables(graft):
     """
     as_text = {"id": values["id"], "size": "3", "zones": '["a","b"]'}
     assert tofu_apply(graft, "reader", reader) == {"external": as_text, "variables": values}
+
+
+def test_a_renamed_module_keeps_its_state(graft):
+    first = outputs(graft.apply(module(graft, inline=TWO)))
+    renamed = graft.apply(graft.stack({"id": "n", "module": {"inline": TWO}}, outputs={"all": "${n.outputs}"}))
+    assert renamed.actions == {"n": "none"} and outputs(renamed) == first

@@ -32,6 +32,20 @@ Convergence::Convergence(std::unique_ptr<Module> module, Parts recorded, bool kn
   }
 }
 
+std::vector<ModulePart> Convergence::live_parts() const {
+  std::vector<ModulePart> parts;
+  for (const PlannedChange& change : planner_.plan().changes) {
+    if (id_of(change.before) == "-" || change.deposed || exists_only_in_state(change.type)) continue;
+    const auto deletes_it = [&](const FieldChange& each) { return each.destructive && each.path == change.address; };
+    const bool leaves = change.after.is_null();
+    const bool doomed = leaves && std::any_of(review_.changes.begin(), review_.changes.end(), deletes_it);
+    if (leaves && !doomed) continue;
+    parts.push_back(module_->estate.identify(change.address, module_->memo.parts.at(change.address), change.before));
+    parts.back().doomed = doomed;
+  }
+  return parts;
+}
+
 Observation Convergence::observation() const {
   const Subject& subject = module_->subject;
   const bool is_empty = planner_.plan().changes.empty() && planner_.excluded().empty();
@@ -39,13 +53,15 @@ Observation Convergence::observation() const {
   const bool can_only_create =
       !subject.lifecycle.update && review_.creates &&
       (subject.lifecycle.create == Create::always || !subject.record || subject.record->uid.empty());
-  if ((!review_.exists && !is_empty) || can_only_create) return {.presence = Presence::absent};
+  if ((!review_.exists && !is_empty) || can_only_create) return {.presence = Presence::absent, .parts = live_parts()};
   Value outputs = planner_.plan().outputs;
   for (Member& output : outputs.edit_members()) {
     const Value* last = module_->outputs_in_state().find(output.key);
     if (output.value.contains_unknown() && last != nullptr) output.value = *last;
   }
-  return present_module(std::move(outputs));
+  Observation observed = present_module(std::move(outputs));
+  observed.parts = live_parts();
+  return observed;
 }
 
 // The ledger alone can remember an import, but others read a backend's state.

@@ -18,6 +18,7 @@ class Convergence {
   Written write(const Change& change);
 
  private:
+  std::vector<ModulePart> live_parts() const;
   bool must_write_state() const;
   void let_go(Writer& writer);
   void generate_values_first(Writer& writer);

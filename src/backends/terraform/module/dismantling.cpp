@@ -24,9 +24,20 @@ Dismantling::Dismantling(std::unique_ptr<Module> module) : module_(std::move(mod
   plan_deletes();
 }
 
+std::string Dismantling::keeper_of(const std::string& address, const Value& live) const {
+  const Part& part = module_->memo.parts.at(address);
+  if (!module_->subject.keeper_of || exists_only_in_state(part.type)) return {};
+  Value attributes = live.is_null() ? module_->attributes_in_state(address) : live;
+  if (attributes.is_null()) attributes = module_->estate.find_recorded(part).value_or(Match()).attributes;
+  return attributes.is_null() ? "" : module_->subject.keeper_of(module_->estate.identify(address, part, attributes));
+}
+
 void Dismantling::choose(const std::string& address, const Value& live) {
+  const std::string keeper = keeper_of(address, live);
   choices_[address] =
-      policy::teardown_for(standing_of(module_->memo.parts.at(address), live, module_->subject.lifecycle));
+      keeper.empty()
+          ? policy::teardown_for(standing_of(module_->memo.parts.at(address), live, module_->subject.lifecycle))
+          : policy::TeardownChoice{Teardown::abandon, keeper + " still names it"};
 }
 
 std::vector<std::string> Dismantling::chosen(Teardown teardown) const {

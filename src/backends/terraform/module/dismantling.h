@@ -17,6 +17,7 @@ class Dismantling {
   Written write(const Change& change);
 
  private:
+  std::string keeper_of(const std::string& address, const Value& live) const;
   void choose(const std::string& address, const Value& live);
   std::vector<std::string> chosen(Teardown teardown) const;
   void find_parts_outside_state();

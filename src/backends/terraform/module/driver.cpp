@@ -4,6 +4,8 @@
 #include "backends/terraform/module/dismantling.h"
 #include "backends/terraform/module/secrecy.h"
 #include "backends/terraform/module/shelf.h"
+#include "core/encoding.h"
+#include "core/json_writer.h"
 #include "core/workers.h"
 
 namespace graft::terraform {
@@ -54,6 +56,10 @@ class ModuleBackend : public Backend {
     check_declaration(subject, diagnostics);
     diagnostics.throw_if_any();
     subject.label = describe_module(subject.body);
+    // By this a module keeps its record, and so its state, when only its id changes.
+    if (!subject.body.contains_unknown()) {
+      subject.address = "module " + sha256_hex(to_json(masked(Value::list({subject.body, subject.target}))));
+    }
   }
 
   std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {

@@ -146,6 +146,12 @@ Place Estate::place_of(const Part& part) const {
   return access ? access->cloud->place() : Place();
 }
 
+ModulePart Estate::identify(const std::string& address, const Part& part, const Value& attributes) const {
+  const std::optional<Access> access = has_place(part.type) ? connect(part, attributes["region"].str()) : std::nullopt;
+  if (!access) return {address, part.type, uid_of(part.type, attributes)};
+  return {address, part.type, access->reader.object_of({attributes}, id_of(attributes)).uid, access->cloud->place().id};
+}
+
 std::vector<std::string> Estate::markers_for(const std::string& address, const provider::ResourceType& type) const {
   return provider::markers_of(subject_.stack, subject_.slot + "/" + address, type.provider().plain_tags);
 }

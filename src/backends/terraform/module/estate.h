@@ -38,6 +38,7 @@ class Estate {
   std::optional<provider::ResourceType> type_of(const Part& part) const;
   Value default_tags(const Part& part) const;
   Place place_of(const Part& part) const;  // with no id if its provider has none, or if that is not known yet
+  ModulePart identify(const std::string& address, const Part& part, const Value& attributes) const;
 
   // `block` declares the change. A `given_id` that matches nothing is an error.
   Sought look_for(const PlannedChange& change, const hcl::Block& block, const Part& part,

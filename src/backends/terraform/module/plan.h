@@ -38,6 +38,6 @@ Plan read_plan(std::string json);  // the output of `show -json`
 
 // Tells the object that these attributes describe from the others of its type.
 std::string uid_of(const std::string& type, const Value& attributes);
-std::string id_of(const Value& attributes);
+std::string id_of(const Value& attributes);  // "-" if it has none that may be shown
 
 }  // namespace graft::terraform
