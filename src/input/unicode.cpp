@@ -51,6 +51,9 @@ std::string_view decode_text(std::string_view bytes, std::uint32_t file, std::st
   std::string_view text = bytes;
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) text = storage = from_utf16(bytes, start);
   if (text.starts_with(utf8_mark)) text.remove_prefix(utf8_mark.size());
+  if (text.find('\r') != std::string_view::npos) {
+    text = storage = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  }
   require_utf8(text, start);
   // Files joined with cat keep their marks.
   const std::string inner_mark = fmt::format("\n{}", utf8_mark);

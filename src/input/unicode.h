@@ -8,8 +8,8 @@
 
 namespace graft::input {
 
-// A file's text as UTF-8 without byte order marks. It is a view of `bytes`, or of `storage` if it had to change.
-// Throws an input error at the first byte that is neither UTF-8 nor marked UTF-16.
+// A file's text as UTF-8, with no byte order mark and no CR. It is a view of `bytes`, or of `storage` if it had to
+// change. Throws an input error at the first byte that is neither UTF-8 nor marked UTF-16.
 std::string_view decode_text(std::string_view bytes, std::uint32_t file, std::string& storage);
 
 // The position that follows `text`, which begins at `start`.

@@ -79,6 +79,22 @@ Reading read_text(std::string_view text, std::uint32_t file, bool named_json) {
   return !yaml.complete && named_json ? std::move(json) : std::move(yaml);
 }
 
+// A parser meets such a comment as text, and fails some lines later.
+std::vector<Error> with_comment_hint(std::vector<Error> faults, std::string_view text) {
+  constexpr std::size_t most_searched = 1 << 20;
+  std::size_t number = 0;
+  for (const std::string& line : split(text.substr(0, most_searched), '\n')) {
+    ++number;
+    if (!trim(line).starts_with("// ") && !trim(line).starts_with("/* ")) continue;
+    for (Error& fault : faults) {
+      if (!fault.hint.empty() || fault.position.line < number) continue;
+      fault.hint = fmt::format("line {} looks like a comment, which JSON lacks and YAML begins with #", number);
+    }
+    break;
+  }
+  return faults;
+}
+
 }  // namespace
 
 std::vector<Value> parse_documents(std::string_view bytes, std::string_view file_name, Diagnostics& diagnostics) {
@@ -87,7 +103,8 @@ std::vector<Value> parse_documents(std::string_view bytes, std::string_view file
   std::string_view text;
   if (!diagnostics.attempt({}, [&] { text = decode_text(bytes, file, storage); })) return {};
   Reading reading = read_text(text, file, lower(file_name).ends_with(".json"));
-  if (!reading.faults.errors().empty()) diagnostics.add(Failure(reading.faults.errors()));
+  const std::vector<Error>& faults = reading.faults.errors();
+  if (!faults.empty()) diagnostics.add(Failure(reading.complete ? faults : with_comment_hint(faults, text)));
   return std::move(reading.documents);
 }
 

@@ -31,6 +31,7 @@ def as_json(text, **options):
 ANY_FILE = {
     "byte-order-mark": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: f"---\n# first\n---\n{text}".replace("\n", "\r").encode(),
     "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "empty-documents": lambda text: f"---\n# Source: empty.yaml\n---\n{text}\n...\n---\n".encode(),

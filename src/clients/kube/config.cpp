@@ -45,6 +45,7 @@ class MergedConfig {
     if (const auto found = named.find(name); found != named.end()) return found->second;
     std::vector<std::string> names;
     for (const auto& entry : named) names.push_back(entry.first);
+    std::erase(names, "");
     const std::string near = suggest(name, names);
     fail(ErrorKind::terminal, fmt::format("the kubeconfig {} has no {} \"{}\"", join(sources_, ", "), what, name),
          near.empty() && !names.empty() ? "it has " + join_some(names, 8) : near);

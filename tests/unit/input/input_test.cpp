@@ -104,6 +104,7 @@ TEST(Documents, FaultsNameTheirPlaceAndCauseAndNoValue) {
                        {R"({"a": 1, "a": "hunter2"})", "f.yaml:1:10: duplicate key"},
                        {"a:\n\u00a0\u00a0b: hunter2", "f.yaml:2:1: this is a no-break space"},
                        {"a:\u00a0hunter2\nb: 1", "no-break space"},
+                       {"// saved\n{\n\"a\": \"hunter2\"\n}", "line 1 looks like a comment"},
                        {"```yaml\na: hunter2\n```", "Markdown fence"},
                        {"a: *hunter2", "alias"},
                        {"a: &a [*a]", "alias"},
