@@ -28,9 +28,11 @@ aws_vpc_endpoint:
 aws_vpc_endpoint_route_table_association:
   parent: {type: aws_vpc_endpoint, field: vpc_endpoint_id, mirrors: [route_table_ids]}
   list: {each: route_table_ids, take: "{id}/{item}"}
+aws_vpc_dhcp_options_association:
+  parent: {type: aws_vpc, field: vpc_id}
+  skip: {dhcp_options_id: default}
 aws_internet_gateway_attachment:
-  parent: {type: aws_internet_gateway, field: internet_gateway_id}
-  list: "{id}:{vpc_id}"
+  instead: aws_internet_gateway, which holds its VPC
 aws_eip:
   list: {data: aws_eips, with: {tags: "{@tags}"}, each: allocation_ids}
   omit: [network_interface]  # a NAT gateway's, as a rule
@@ -46,6 +48,8 @@ aws_route_table:
   list:
     - {data: aws_route_tables, with: {tags: "{@tags}"}, each: ids}
     - {data: aws_route_table, with: {route_table_id: "{item}"}, where: {"associations[0].main": false}, take: "{item.id}"}
+aws_default_route_table:
+  parent: {type: aws_vpc, field: vpc_id}
 aws_route:
   parent: {type: aws_route_table, field: route_table_id, mirrors: [route]}
   list: {each: route, take: "{id}_{item.cidr_block|item.ipv6_cidr_block|item.destination_prefix_list_id}"}
@@ -95,6 +99,9 @@ aws_security_group_rule:
   instead: aws_vpc_security_group_ingress_rule and aws_vpc_security_group_egress_rule
 aws_network_acl:
   list: {data: aws_network_acls, with: {tags: "{@tags}", filter: [{name: default, values: ["false"]}]}, each: ids}
+aws_default_network_acl:
+  parent: {type: aws_vpc, field: vpc_id}
+  list: "{default_network_acl_id}"
 aws_network_acl_rule:
   parent: {type: aws_network_acl, field: network_acl_id, mirrors: [ingress, egress]}
   instead: aws_network_acl, which holds its rules
@@ -106,7 +113,6 @@ aws_ec2_managed_prefix_list:
 
 aws_lb: &load_balancer
   list: {data: aws_lbs, with: {tags: "{@tags}"}, each: arns}
-  omit: [subnet_mapping]
   offers: [dns_name]
 aws_lb_listener: &listener
   parent: {type: aws_lb, field: load_balancer_arn}
@@ -115,6 +121,12 @@ aws_lb_listener_rule: &listener_rule
   parent: {type: aws_lb_listener, field: listener_arn}
   list: {list: aws_lb_listener_rule, with: {listener_arn: "{arn}"}, take: "{item.arn}"}
   skip: {priority: "99999"}  # the listener's default action
+aws_lb_target_group_attachment:
+  parent: {type: aws_lb_target_group, field: target_group_arn}
+  list:
+    list: aws_lb_target_group_attachment
+    with: {target_group_arn: "{arn}"}
+    take: "{arn},{item.target_id},{item.port}"
 aws_alb: *load_balancer
 aws_alb_listener: *listener
 aws_alb_listener_rule: *listener_rule
@@ -179,6 +191,9 @@ aws_db_subnet_group:
 aws_dynamodb_table:
   list: {data: aws_dynamodb_tables, each: names}
   omit: [warm_throughput]
+  usual: {point_in_time_recovery.enabled: false, table_class: STANDARD}
+aws_s3_bucket:
+  usual: {bucket_namespace: global}
 aws_s3_bucket_versioning:
   parent: &bucket {type: aws_s3_bucket, field: bucket}
   skip: {"versioning_configuration[0].status": Disabled}
@@ -190,11 +205,14 @@ aws_s3_bucket_lifecycle_configuration: *of_bucket
 aws_s3_bucket_cors_configuration: *of_bucket
 aws_s3_bucket_logging: *of_bucket
 aws_s3_bucket_website_configuration: *of_bucket
+aws_s3_bucket_accelerate_configuration: {parent: *bucket, skip: {status: ""}}
+aws_s3_bucket_request_payment_configuration: {parent: *bucket, skip: {payer: BucketOwner}}
 aws_s3_bucket_notification:
   parent: *bucket
   skip: {eventbridge: "false", lambda_function: "[[]]", queue: "[[]]", topic: "[[]]"}
 aws_ecr_repository:
   list: {data: aws_ecr_repositories, each: names}
+  usual: {image_scanning_configuration.scan_on_push: false}
 aws_ecr_lifecycle_policy: &of_repository {parent: {type: aws_ecr_repository, field: repository}}
 aws_ecr_repository_policy: *of_repository
 
@@ -202,7 +220,7 @@ aws_ecr_repository_policy: *of_repository
 
 aws_sns_topic_policy: {parent: {type: aws_sns_topic, field: arn, mirrors: [policy]}}
 aws_sqs_queue:
-  list: {data: aws_sqs_queues, each: queue_urls}
+  list: {data: aws_sqs_queues, each: queue_urls, take: "https://sqs.{@region}.{@dns_suffix}/{@account}/{item:last}"}
   usual: {kms_data_key_reuse_period_seconds: 300}
 aws_sqs_queue_policy: {parent: {type: aws_sqs_queue, field: queue_url, mirrors: [policy]}}
 aws_cloudwatch_log_group:

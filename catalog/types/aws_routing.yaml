@@ -52,6 +52,7 @@ aws_nat_gateway:
     - {fields: [subnet_id], search: *nat_gateways_of_subnet, weak: true}
     - [vpc_id, tags.Name]
   tagged: {data: aws_nat_gateways, with: {tags: "{@tags}", filter: [*live_nat]}, each: ids}
+  one_of: [[subnet_id, vpc_id]]
 
 aws_route_table:
   keys:

@@ -1,5 +1,6 @@
 #include "generate/assembly.h"
 
+#include <algorithm>
 #include <cctype>
 #include <map>
 #include <set>
@@ -35,6 +36,45 @@ std::string noun_of(const std::string& type) {
   return is_usable ? noun : type;
 }
 
+class Namer {
+ public:
+  explicit Namer(Drafts& drafts) {
+    for (Draft& draft : drafts) {
+      for (const char* attribute : {"id", "arn"}) {
+        const Value& value = draft.state[attribute];
+        const auto is_declared = [&](const std::string& field) { return draft.fields[field] == value; };
+        if (value.is_string() && std::none_of(draft.key.begin(), draft.key.end(), is_declared)) {
+          owners_[value.str()] = &draft;
+        }
+      }
+    }
+  }
+
+  const std::string& name(Draft& draft) {
+    if (!begun_.insert(&draft).second) return draft.name;
+    draft.name = provider::fill_text("{tags.Name|name|identifier}", draft.fields);
+    if (!draft.name.empty()) return draft.name;
+    Names words;
+    for (const std::string& field : draft.key) {
+      std::string word = word_for(field, draft.fields[field]);
+      if (!word.empty() && !provider::is_among(word, words)) words.push_back(std::move(word));
+    }
+    return draft.name = join(words, " ");
+  }
+
+ private:
+  std::string word_for(const std::string& field, const Value& value) {
+    if (!value.is_string() && !value.is_number()) return {};
+    const std::string text = value.as_text();
+    if (const auto owner = owners_.find(text); owner != owners_.end()) return name(*owner->second);
+    if (field.ends_with("_id")) return {};
+    return text.starts_with("arn:") ? text.substr(text.find_last_of("/:") + 1) : text;
+  }
+
+  std::map<std::string, Draft*> owners_;  // by their ids and ARNs
+  std::set<const Draft*> begun_;
+};
+
 Value resource_of(const Draft& draft) {
   Value resource = Value::map({{"id", draft.id}, {"type", draft.type}, {"target", draft.target}});
   if (draft.fields.size() != 0) resource.set("fields", draft.fields);
@@ -43,6 +83,11 @@ Value resource_of(const Draft& draft) {
 }
 
 }  // namespace
+
+void name_after_keys(Drafts& drafts) {
+  Namer namer(drafts);
+  for (Draft& draft : drafts) namer.name(draft);
+}
 
 void assign_ids(Drafts& drafts) {
   std::set<std::string> taken;
@@ -56,14 +101,16 @@ void assign_ids(Drafts& drafts) {
 }
 
 void drop_mirrored_parts(Drafts& drafts) {
-  std::map<std::pair<std::string, std::string>, Draft*> by_type_and_id;
-  for (Draft& draft : drafts) by_type_and_id[{draft.type, draft.state["id"].str()}] = &draft;
+  // By its id alone, since a group may also be an aws_default_security_group. A part may share its parent's id.
+  std::map<std::string, Draft*> wholes;
+  for (Draft& draft : drafts) {
+    if (hints_for(draft.type).parent.mirrors.empty()) wholes[draft.state["id"].str()] = &draft;
+  }
   for (const Draft& part : drafts) {
     const Parent& parent = hints_for(part.type).parent;
-    const auto whole = by_type_and_id.find({parent.type, part.state[parent.field].str()});
-    if (whole == by_type_and_id.end()) continue;
-    for (const std::string& mirror : parent.mirrors)
-      whole->second->fields.erase(provider::fill_text(mirror, part.state));
+    const auto whole = wholes.find(part.state[parent.field].str());
+    if (whole == wholes.end()) continue;
+    for (const std::string& field : parent.mirrors) whole->second->fields.erase(provider::fill_text(field, part.state));
   }
 }
 

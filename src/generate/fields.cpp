@@ -35,7 +35,8 @@ class Selector {
  private:
   bool is_left_out(const Field& field, const std::string& path) const {
     if (!field.settable() || field.write_only || path == "id" || is_among(path, type_.provider().all_tags)) return true;
-    if (is_among(path, own_.omit) || is_among(path, common_.omit) || type_.is_create_only(path)) return true;
+    if (is_among(path, own_.omit) || is_among(path, common_.omit)) return true;
+    if (type_.is_create_only(path) && !field.required) return true;
     return field.deprecated && !is_needed(field, path);
   }
 
@@ -56,10 +57,11 @@ class Selector {
     if (value.is_null() || is_usual(path, value)) return false;
     // An entry is compared whole, so it cannot leave a default out.
     if (const provider::Collection* collection = collection_around(path)) {
-      return !is_blank(value) || (value.is_number() && is_among(field.name, collection->key));
+      const bool needs_zero = field.required || field.name.ends_with("_port") || is_among(field.name, collection->key);
+      return !is_blank(value) || (value.is_number() && needs_zero);
     }
-    if (field.required) return true;
     if (value == Value("")) return false;
+    if (field.required) return true;
     if (is_needed(field, path)) return !is_blank(value) || value.is_number();
     if (fallback.is_null() || fallback.contains_unknown() || holds_blocks(field)) return !is_blank(value);
     return !provider::same_or_blank(value, fallback);
@@ -73,7 +75,19 @@ class Selector {
       Value value = select(field, path, state[field.name], defaults[field.name]);
       if (says_something(field, path, value, defaults[field.name])) kept.set(field.name, std::move(value));
     }
+    for (const Names& group : type_.entry().one_of) keep_first_of(group, parent.empty() ? "" : parent + ".", kept);
     return kept;
+  }
+
+  // A read may fill several fields that exclude one another.
+  static void keep_first_of(const Names& paths, const std::string& prefix, Value& kept) {
+    bool has_one = false;
+    for (const std::string& path : paths) {
+      if (!path.starts_with(prefix)) continue;
+      const std::string name = path.substr(prefix.size());
+      if (has_one) kept.erase(name);
+      has_one = has_one || kept.contains(name);
+    }
   }
 
   Value select(const Field& field, const std::string& path, const Value& value, const Value& defaults) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -144,14 +145,16 @@ class Converter {
 
 // A provider that is missing, or that cannot be configured, is an error and no reason to leave an instance out.
 void connect_providers(Estate& estate, const std::vector<Instance>& instances) {
-  std::set<std::string> types;
+  std::map<std::string, std::string> a_type_of;  // by provider; one that it still has, if there is any
   for (const Instance& instance : instances) {
     const std::string provider = provider_of(instance.type);
     if (hints_for(provider).target.is_null()) continue;
     estate.prefer(instance.type, settings_in(instance));
-    types.insert(instance.type);
+    Diagnostics ignored;
+    const bool is_known = ignored.attempt({}, [&] { estate.type(instance.type); });
+    if (is_known || !a_type_of.contains(provider)) a_type_of[provider] = instance.type;
   }
-  for (const std::string& type : types) estate.reader(type);
+  for (const auto& entry : a_type_of) estate.reader(entry.second);
 }
 
 }  // namespace

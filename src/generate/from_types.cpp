@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "backends/provider/natural_key.h"
-#include "backends/provider/pattern.h"
 #include "core/text.h"
 #include "core/workers.h"
 #include "generate/assembly.h"
@@ -12,20 +10,6 @@
 
 namespace graft::generate {
 namespace {
-
-// What people know it by: its Name tag, its name, or its key without the ids of other objects.
-std::string known_name(const provider::ResourceType& type, const Draft& draft) {
-  std::string name = provider::fill_text("{tags.Name|name|identifier}", draft.fields);
-  const std::optional<provider::NaturalKey> key = provider::NaturalKey::of(type, draft.fields);
-  if (!name.empty() || !key) return name;
-  Names parts;
-  for (const Member& part : key->fields().members()) {
-    if (!part.value.is_scalar() || part.key.ends_with("_id")) continue;
-    parts.push_back(part.value.str().starts_with("arn:") ? provider::last_part_of(part.value.str())
-                                                         : part.value.as_text());
-  }
-  return join(parts, " ");
-}
 
 void add_drafts(Estate& estate, const std::string& type, const provider::Objects& objects, Drafts& drafts,
                 Names& warnings) {
@@ -47,14 +31,9 @@ void add_drafts(Estate& estate, const std::string& type, const provider::Objects
   });
   std::copy_if(notes.begin(), notes.end(), std::back_inserter(warnings),
                [](const auto& note) { return !note.empty(); });
-  const auto first = static_cast<std::ptrdiff_t>(drafts.size());
   for (std::optional<Draft>& draft : made) {
-    if (!draft) continue;
-    draft->name = known_name(reader.type(), *draft);
-    drafts.push_back(std::move(*draft));
+    if (draft) drafts.push_back(std::move(*draft));
   }
-  std::stable_sort(drafts.begin() + first, drafts.end(),
-                   [](const Draft& left, const Draft& right) { return left.name < right.name; });
 }
 
 }  // namespace
@@ -80,6 +59,12 @@ Generated from_types(provider::Providers& providers, const std::vector<std::stri
          fmt::format("nothing to declare in {}: {}", estate.reader(types.at(0)).cloud().place().label,
                      join_some(generated.warnings, 5)));
   }
+  name_after_keys(drafts);
+  const auto rank = [&](const Draft& draft) {
+    return std::pair(std::find(distinct.begin(), distinct.end(), draft.type), std::string_view(draft.name));
+  };
+  std::stable_sort(drafts.begin(), drafts.end(),
+                   [&](const Draft& left, const Draft& right) { return rank(left) < rank(right); });
   generated.spec = assemble(estate, std::move(drafts), {});
   return generated;
 }

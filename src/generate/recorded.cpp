@@ -53,7 +53,8 @@ Value as_recorded(const ResourceType& type, const provider::Object& object, cons
   const Value typed = in_todays_schema(type, recorded);
   for (const Member& field : typed.members()) {
     if (type.is_option(field.key) && field.key != "timeouts") state.set(field.key, field.value);
-    if (provider::is_among(field.key, type.entry().unreadable)) state.set(field.key, field.value);
+    const bool is_unread = type.root().part(field.key)->required && state[field.key].is_null();
+    if (is_unread || provider::is_among(field.key, type.entry().unreadable)) state.set(field.key, field.value);
   }
   for (const provider::Collection& collection : type.entry().collections) {
     const std::string& name = collection.name;

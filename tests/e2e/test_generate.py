@@ -1,13 +1,17 @@
 """graft generate: a Stack from what is live, or from a Terraform state, that adopts with no write."""
 
+import functools
 import json
+import re
 import subprocess
 
+import boto3
 import pytest
 import yaml
-from harness import DENIED, TRUST, make_subnet, make_vpc, subnets, tag_list, tags, vpcs
+from estate import DECLARED, Gaps, log_bucket, seed
+from harness import DENIED, ROOT, TRUST, make_subnet, make_vpc, subnets, tag_list, tags, vpcs
 
-from sandbox.environment import BIN
+from sandbox import BIN, REGION
 
 
 def generate(graft, *args, code=0, stdin=""):
@@ -56,7 +60,7 @@ def test_a_network_is_short_and_builds_itself_again(graft, aws, ec2):
               cidr_block: 10.0.0.0/16
               enable_dns_support: false
               tags: {Name: prod, env: prod, note: 'costs ${"${"}HOME}'}
-          - id: subnet_10_0_0_0_24
+          - id: subnet_prod_10_0_0_0_24
             type: aws_subnet
             target: aws
             fields:
@@ -98,6 +102,39 @@ def test_parts_follow_their_parents_tags_and_are_declared_once(graft, aws, ec2):
     assert "ingress" not in group and "egress" in group and group["vpc_id"] == vpc
     assert (rule["security_group_id"], rule["to_port"]) == ("${security_group_web.id}", 443)
     assert_adopts_with_no_write(graft, aws, result)
+
+
+def types_under(heading):
+    """The types in a row of the manual's table."""
+    row = re.search(rf"^\| {heading} \|(.*)", (ROOT / "docs/generate.md").read_text(), re.MULTILINE)[1]
+    return set(re.findall(r"`(aws_\w+)`", row))
+
+
+def test_every_aws_type_that_the_manual_does_not_except_is_listed(graft, aws):
+    aws.before = Gaps()
+    session = boto3.Session("test", "test", region_name=REGION)
+    log_bucket(aws.client("s3"))
+    seed(functools.cache(lambda service: session.client(service, endpoint_url=aws.url)))
+    aws.calls.clear()
+    excepted = types_under("Only with `--tag`") | types_under("Not at all")
+    types = {resource["type"] for resource in DECLARED if not resource["type"].startswith("aws_alb")} - excepted
+
+    result = generate(graft, "--type", *sorted(types))
+    assert {resource["type"] for resource in resources_in(result).values()} == types
+    assert set(graft.plan(result.out, "--detailed-exitcode").actions.values()) == {"adopt"} and aws.writes() == []
+
+    tagged = generate(graft, "--type", *types_under("Only with `--tag`"), "--tag", "owner=other-tool")
+    assert resources_in(tagged).keys() >= {"vpc_dhcp_options_prod", "ec2_transit_gateway_hub"}
+
+
+def test_a_rule_for_all_ports_can_be_made_again(graft, aws, ec2):
+    acl = ec2.create_network_acl(VpcId=make_vpc(ec2, Name="prod"))["NetworkAcl"]["NetworkAclId"]
+    ec2.create_tags(Resources=[acl], Tags=tag_list({"Name": "edge"}))
+    rule = {"RuleNumber": 10, "Protocol": "-1", "RuleAction": "allow", "Egress": True, "CidrBlock": "10.0.0.0/8"}
+    ec2.create_network_acl_entry(NetworkAclId=acl, **rule)
+    result = generate(graft, "--type", "aws_vpc", "aws_network_acl")
+    aws.reset()
+    assert graft.apply(result.out).actions == {"vpc_prod": "create", "network_acl_edge": "create"}
 
 
 @pytest.mark.parametrize(
@@ -248,6 +285,15 @@ def test_a_namesake_in_another_account_is_not_taken_for_the_states(graft, aws):
     state = state_of("aws_iam_role", "eks", id="eks", name="eks", arn="arn:aws:iam::222222222222:role/eks")
     result = generate(graft, "--from-state", "-", stdin=state, code=1)
     assert "it is in account 222222222222" in result.err and "removed {" not in result.err
+
+
+def test_what_no_provider_serves_stays_with_terraform(graft, aws, ec2):
+    state = json.loads(state_of("aws_vpc", "main", id=make_vpc(ec2, Name="prod"), tags={"Name": "prod"}))
+    for type in ("aws_retired_thing", "terraform_data"):
+        state["resources"] += json.loads(state_of(type, "old", id="1"))["resources"]
+    result = generate(graft, "--from-state", "-", stdin=json.dumps(state))
+    assert list(resources_in(result)) == ["vpc_main"] and result.err.count(".old is left out") == 2
+    assert re.findall(r"from = (.*)", result.err) == ["aws_vpc.main"]
 
 
 def test_a_damaged_state_names_the_cause(graft):

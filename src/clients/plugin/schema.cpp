@@ -71,6 +71,7 @@ Field decode_block(const wire::Block& block, int protocol) {
     Field field = nest(decode_block(nested.block(), protocol), nested.nesting());
     field.name = nested.name();
     field.block = true;
+    field.deprecated = nested.block().deprecated();
     field.required = nested.min_items() > 0;
     field.single = field.is_sequence() && nested.max_items() == 1;
     parts.push_back(std::move(field));

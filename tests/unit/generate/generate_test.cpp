@@ -74,6 +74,16 @@ TEST(Ids, AreUniqueIdentifiers) {
   EXPECT_THAT(ids_of(drafts), ElementsAre("vpc_prod_eu", "vpc_prod_eu_2", "vpc_prod_eu_3", "vpc", "x_vars"));
 }
 
+TEST(Ids, AreMadeOfTheKeyWithNamesInPlaceOfIds) {
+  Drafts drafts{draft("", "aws_subnet", "{id: s-1}", "{vpc_id: v-1, cidr_block: 10.0.1.0/24}"),
+                draft("", "aws_subnet", "{id: s-2}", "{vpc_id: v-2, cidr_block: 10.0.1.0/24}"),
+                draft("", "aws_vpc", "{id: v-1}", "{tags: {Name: prod}}")};
+  drafts[0].key = drafts[1].key = {"vpc_id", "cidr_block"};
+  name_after_keys(drafts);
+  assign_ids(drafts);
+  EXPECT_THAT(ids_of(drafts), ElementsAre("subnet_prod_10_0_1_0_24", "subnet_10_0_1_0_24", "vpc_prod"));
+}
+
 TEST(References, ReplaceIdsAndPutWhatIsNeededFirst) {
   const Linked linked = link({draft("subnet", "aws_subnet", "{id: s-1}", "{vpc_id: v-1, tags: {in: v-1}}"),
                               draft("vpc", "aws_vpc", "{id: v-1}", "{}")},
