@@ -5,6 +5,7 @@
 
 #include "backends/provider/declaration.h"
 #include "backends/provider/marker.h"
+#include "backends/provider/meaning.h"
 #include "backends/provider/natural_key.h"
 #include "backends/provider/removal.h"
 #include "backends/provider/update_plan.h"
