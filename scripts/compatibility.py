@@ -74,7 +74,35 @@ def crossplane_connections() -> Table:
     return rows
 
 
+def natural_key(key: list[str] | dict[str, Any]) -> str:
+    rule = key if isinstance(key, dict) else {"fields": key}
+    parts = [*rule["fields"], *rule.get("given", []), *rule.get("optional", [])]
+    return (code(parts) or "any in the region") + (" (weak)" if rule.get("weak") else "")
+
+
+def natural_keys(entry: dict[str, Any]) -> str:
+    text = ""
+    for key in entry["keys"]:
+        part = natural_key(key)
+        text = text.removesuffix(f"{part}; then ")  # one key that is searched for in two ways
+        text += part + ("; then " if isinstance(key, dict) and key.get("falls_back") else "; else ")
+    return re.sub("; (else|then) $", "", text)
+
+
+def cloud_types(pattern: str) -> Table:
+    files = sorted((ROOT / "catalog" / "types").glob(pattern))
+    entries = {name: entry for file in files for name, entry in catalog(f"types/{file.name}").items()}
+    rows = [["Type", "Natural key", "Entries", "Holds data"]]
+    for name, entry in sorted(entries.items()):
+        holds_data = "yes" if entry.get("holds_data") else ""
+        rows.append([code([name]), natural_keys(entry), code(entry.get("entries", {})), holds_data])
+    return rows
+
+
 TABLES: dict[str, Callable[[], Table]] = {
+    "aws types": lambda: cloud_types("aws*.yaml"),
+    "google types": lambda: cloud_types("google*.yaml"),
+    "azure types": lambda: cloud_types("azure*.yaml"),
     "crossplane spec": crossplane_spec,
     "crossplane families": crossplane_families,
     "crossplane community": crossplane_community,

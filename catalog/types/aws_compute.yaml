@@ -37,3 +37,21 @@ aws_key_pair:
   keys: [[key_name]]
   create_only: [key_name_prefix]
   unreadable: [public_key]
+
+aws_autoscaling_group:
+  id: "{name}"
+  uid: "{arn}"
+  keys: [[name]]
+  entries:
+    tag: {key: [key]}
+    load_balancers: {}
+    target_group_arns: {}
+  one_of: [[launch_configuration, launch_template, mixed_instances_policy], [availability_zones, vpc_zone_identifier]]
+  create_only: [initial_lifecycle_hook]
+  options:
+    - force_delete_warm_pool
+    - ignore_failed_scaling_activities
+    - instance_refresh
+    - min_elb_capacity
+    - wait_for_capacity_timeout
+    - wait_for_elb_capacity

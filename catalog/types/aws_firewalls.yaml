@@ -5,6 +5,7 @@ aws_security_group:
         data: aws_security_groups
         with: {filter: [{name: vpc-id, values: ["{vpc_id}"]}, {name: group-name, values: ["{name}"]}]}
         each: ids
+    - {fields: [vpc_id, tags.Name], falls_back: true}
     - fields: [vpc_id, name_prefix]
       search:
         data: aws_security_groups

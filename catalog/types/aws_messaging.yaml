@@ -15,10 +15,12 @@ aws_sns_topic_policy:
 
 # The provider imports a queue only by its URL in this form, whichever form SQS gave.
 aws_sqs_queue:
-  id: "https://sqs.{@region}.{@dns_suffix}/{@account}/{name}"
+  id: &queue_url "https://sqs.{@region}.{@dns_suffix}/{@account}/{name}"
   uid: "{arn}"
   keys:
-    - [name]
+    # An import of a missing queue is tried again for half a minute.
+    - fields: [name]
+      search: {data: aws_sqs_queue, with: {name: "{name}"}, take: *queue_url, missing: [NonExistentQueue, QueueDoesNotExist]}
     - fields: [name_prefix]
       search:
         data: aws_sqs_queues

@@ -8,6 +8,7 @@ aws_vpc:
         each: ids
       falls_back: true
     - {fields: [cidr_block], search: *vpcs_by_cidr, weak: true}
+    - {fields: [tags], weak: true}
   tagged: {data: aws_vpcs, with: {tags: "{@tags}"}, each: ids}
   create_only: [ipv4_ipam_pool_id, ipv4_netmask_length, ipv6_netmask_length]
 
@@ -20,6 +21,7 @@ aws_subnet:
         each: ids
     - fields: [vpc_id, ipv6_cidr_block]
       search: &subnets_of_vpc {data: aws_subnets, with: &in_vpc {filter: [{name: vpc-id, values: ["{vpc_id}"]}]}, each: ids}
+    - [vpc_id, tags.Name]
   tagged: {data: aws_subnets, with: {tags: "{@tags}"}, each: ids}
   bulk: {with: *in_vpc, ids: *subnets_of_vpc}
   create_only: [ipv4_ipam_pool_id, ipv4_netmask_length, ipv6_ipam_pool_id, ipv6_netmask_length]

@@ -116,7 +116,10 @@ aws_ec2_transit_gateway:
   keys:
     - [tags.Name]
     - {fields: [tags], weak: true}
-  tagged: {data: aws_ec2_transit_gateway, with: {filter: "{@filters}"}, take: "{item.id}"}
+  tagged:
+    data: aws_ec2_transit_gateway
+    with: {filter: ["{@filters}", {name: state, values: [pending, available, modifying]}]}
+    take: "{item.id}"
   arn_type: ec2:transit-gateway
 
 aws_ec2_transit_gateway_vpc_attachment:

@@ -4,7 +4,12 @@ Each story runs once on a whole estate, side by side with the others, and each t
 """
 
 import functools
+import json
+import re
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatchcase
 from types import SimpleNamespace
 
 import boto3
@@ -22,6 +27,7 @@ CATALOG = {
     for file in (ROOT / "catalog/types").glob("aws*.yaml")
     for type, entry in yaml.safe_load(file.read_text()).items()
 }
+DOCS = (ROOT / "docs/types.md").read_text()
 SIDE_BY_SIDE = ("--parallel", "32")
 
 TAGS_NOT_EMULATED = {"eks_fargate_profile", "eks_node_group", "launch_template"}
@@ -31,6 +37,7 @@ CREATION_NOT_EMULATED = {
     "vpc_dhcp_options": "moto drops the tags that the create carries",
     "vpc_dhcp_options_association": "it needs the options",
 }
+DELETION_NOT_EMULATED = {"ec2_transit_gateway"}  # moto never shows it as deleted either
 COME_WITH_THEIR_PARENT = {
     "default_network_acl",
     "default_route_table",
@@ -51,20 +58,24 @@ def adoption(graft, aws, client):
     made = seed(client)
     aws.calls.clear()
     first, second = (graft.apply(with_outputs(graft, IDS), code=None) for _ in range(2))
-    writes = aws.writes()
+    writes, calls = aws.writes(), list(aws.calls)
     team = {"t": {"provider": "aws", "config": {"default_tags": {"tags": {"team": "net"}}}}}
     graft.apply(with_outputs(graft, [], targets=team), *SIDE_BY_SIDE, code=None)
     tag_writes = [call.action + call.path for call in aws.calls if call.is_write]
     graft.name = "onlooker"
     tagged = graft.plan(with_outputs(graft, IDS), code=None)
-    return SimpleNamespace(made=made, first=first, second=second, writes=writes, tag_writes=tag_writes, tagged=tagged)
+    return SimpleNamespace(
+        made=made, first=first, second=second, writes=writes, calls=calls, tag_writes=tag_writes, tagged=tagged
+    )
 
 
 def creation(graft, aws, client):
-    source = [resource for resource in DECLARED if resource["id"] not in CREATION_NOT_EMULATED]
+    kept = {"lifecycle": {"delete": "abandon"}}
+    whole = [resource | (kept if resource["id"] in DELETION_NOT_EMULATED else {}) for resource in DECLARED]
+    source = [resource for resource in whole if resource["id"] not in CREATION_NOT_EMULATED]
     return SimpleNamespace(
         created=graft.apply(source, *SIDE_BY_SIDE, code=None),
-        whole=graft.plan(DECLARED, code=None),
+        whole=graft.plan(whole, code=None),
         without_ledger=graft.plan(source, "--ledger", "elsewhere", code=None),
         destroyed=graft.destroy(*SIDE_BY_SIDE, code=None),
     )
@@ -101,6 +112,22 @@ def test_adoption_writes_nothing(stories):
     assert stories[adoption].result().writes == []
 
 
+def test_the_documented_tables_are_current():
+    subprocess.run([sys.executable, ROOT / "scripts" / "compatibility.py", "--check"], check=True)
+    stubs = next(line for line in DOCS.splitlines() if "gaps.py" in line)
+    assert set(re.findall(r"`(aws_\w+)`", stubs)) == STUBBED
+
+
+def test_the_documented_policy_allows_what_a_plan_calls(stories):
+    allowed = json.loads(DOCS.split("```json")[1].split("```")[0])["Statement"][0]["Action"]
+    named = (call for call in stories[adoption].result().calls if call.action not in ("GET", "HEAD"))
+    needed = {
+        f"{call.headers['authorization'].split('/')[3]}:{call.action}".replace("tagging:", "tag:") for call in named
+    }
+    assert len(needed) > 80
+    assert [action for action in needed if not any(fnmatchcase(action, pattern) for pattern in allowed)] == []
+
+
 @pytest.mark.parametrize("id", IDS)
 def test_the_right_object_is_adopted_and_then_known_by_its_id(stories, id):
     story = stories[adoption].result()
@@ -129,5 +156,5 @@ def test_a_missing_object_is_created_found_again_and_deleted(stories, id):
     assert outcome(story.created, id)[:2] == ("create" if is_made else "adopt", None)
     assert outcome(story.whole, id) == ("none", None, [])
     assert outcome(story.without_ledger, id) == ("adopt", None, [])
-    teardown = "abandon" if CATALOG[TYPES[id]].get("holds_data") else "delete"
+    teardown = "abandon" if CATALOG[TYPES[id]].get("holds_data") or id in DELETION_NOT_EMULATED else "delete"
     assert outcome(story.destroyed, id)[:2] == (teardown if is_made else "release", None)

@@ -2,7 +2,7 @@
 
 import urllib.parse
 
-from harness import TRUST, cloud, make_subnet, make_vpc, tag_list
+from harness import TRUST, cloud, make_subnet, make_vpc, tag_list, tags
 
 
 def make_table(ec2):
@@ -111,6 +111,19 @@ def test_parameters_are_owned_one_by_one_and_one_at_its_default_is_seen(graft, a
     (modify,) = sent(aws, "ModifyDBParameterGroup")
     assert {value for key, value in modify.items() if key.startswith("Parameters")} == set(limit.values())
     assert aws.writes() == ["ModifyDBParameterGroup"]
+
+
+def test_a_scaling_groups_foreign_tags_stay(graft, aws, ec2):
+    autoscaling = aws.client("autoscaling")
+    ec2.create_launch_template(LaunchTemplateName="nodes", LaunchTemplateData={"ImageId": "ami-12c6146b"})
+    shape = {"MinSize": 0, "MaxSize": 1, "AvailabilityZones": ["us-east-1a"], "Tags": tag_list({"owner": "theirs"})}
+    autoscaling.create_auto_scaling_group(
+        AutoScalingGroupName="nodes", LaunchTemplate={"LaunchTemplateName": "nodes"}, **shape
+    )
+    tag = {"key": "team", "value": "net", "propagate_at_launch": False}
+    graft.apply([cloud("group", "aws_autoscaling_group", name="nodes", tag=tag)])
+    assert tags(autoscaling.describe_tags()) == {"owner": "theirs", "team": "net"}
+    assert aws.writes() == ["CreateOrUpdateTags"]
 
 
 def test_another_writers_notifications_stay(graft, aws):

@@ -102,7 +102,11 @@ Value fill_arguments(const Value& pattern, const Value& scope) {
       continue;
     }
     for (const Value& item : member.value.items()) {
-      if (std::optional<Value> value = fill(item, scope)) arguments.edit(member.key).push_back(std::move(*value));
+      const std::optional<Value> value = fill(item, scope);
+      if (!value) continue;
+      const bool is_spliced = item.is_string() && value->is_list();
+      for (const Value& each : is_spliced ? value->items() : Value::Items{*value})
+        arguments.edit(member.key).push_back(each);
     }
   }
   return arguments;

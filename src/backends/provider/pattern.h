@@ -14,7 +14,8 @@ namespace graft::provider {
 std::optional<Value> fill(const Value& pattern, const Value& scope);
 std::string fill_text(const std::string& pattern, const Value& scope);  // empty in place of nothing
 
-// The same for a call's arguments, leaving out each argument, and each item of a list, that cannot be filled.
+// The same for a call's arguments, leaving out each argument, and each item of a list, that cannot be filled. An item
+// that is a placeholder for a list gives that list's items.
 Value fill_arguments(const Value& pattern, const Value& scope);
 
 std::string last_part_of(std::string_view text);

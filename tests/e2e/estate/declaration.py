@@ -145,6 +145,15 @@ def compute():
         of("instance", ami=AMI, instance_type="t3.micro", subnet_id="${subnet.id}", tags=named("bastion")),
         of("ebs_volume", availability_zone="us-east-1a", size=1, tags=named("data")),
         of("launch_template", name="nodes", instance_type="t3.micro"),
+        of(
+            "autoscaling_group",
+            name="nodes",
+            min_size=0,
+            max_size=1,
+            vpc_zone_identifier=["${subnet.id}"],
+            launch_template={"id": "${launch_template.id}", "version": "$Latest"},
+            tag={"key": "role", "value": "node", "propagate_at_launch": False},
+        ),
         of("key_pair", key_name="ops", public_key=SSH_KEY),
     ]
 

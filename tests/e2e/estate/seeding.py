@@ -174,6 +174,18 @@ def compute(ec2, made):
     }
 
 
+def scaling_group(autoscaling, made):
+    autoscaling.create_auto_scaling_group(
+        AutoScalingGroupName="nodes",
+        MinSize=0,
+        MaxSize=1,
+        VPCZoneIdentifier=made["subnet"],
+        LaunchTemplate={"LaunchTemplateId": made["launch_template"], "Version": "$Latest"},
+        Tags=[tag | {"PropagateAtLaunch": False} for tag in tag_list(FOREIGN | {"role": "node"})],
+    )
+    return {"autoscaling_group": "nodes"}
+
+
 def log_bucket(s3):
     """What the stack refers to and does not declare."""
     s3.create_bucket(Bucket="logs", ACL="log-delivery-write")
@@ -392,6 +404,7 @@ def seed(client):
     made = network(ec2) | ipam(ec2) | identities(client("iam")) | services(client) | repository(client("ecr"))
     for part in (gateways, routes, firewalls, compute):
         made |= part(ec2, made)
+    made |= scaling_group(client("autoscaling"), made)
     made |= buckets(client("s3"), "arn:aws:sqs:us-east-1:123456789012:jobs")
     made |= (
         cluster(client("eks"), made, made["role_arn"]) | databases(client("rds"), made) | dns(client("route53"), made)

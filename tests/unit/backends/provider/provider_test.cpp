@@ -148,6 +148,23 @@ TEST(Entries, AnEditLeavesItsGroupsOtherPeers) {
   EXPECT_EQ(fields.after, yaml("{ingress: [{protocol: '-1', cidr_blocks: [2.0.0.0/8], description: d}]}"));
 }
 
+TEST(Entries, ForeignMembersThatShareAPathBothStay) {
+  const Object object{
+      {yaml("{ingress: [{protocol: '-1', self: true, description: a}, "
+            "{protocol: all, self: true, description: b}]}")}};
+  const EditedFields fields = edit_entries(type_named("aws_security_group"), object,
+                                           {{.path = "ingress.new", .after = yaml("{protocol: udp}")}});
+  EXPECT_EQ(fields.after["ingress"].size(), 3);
+}
+
+TEST(NaturalKeys, OnlyOneThatFallsBackLeadsToTheNext) {
+  const auto count = [](std::string_view fields) {
+    return NaturalKey::all_of(type_named("aws_vpc"), yaml(fields)).size();
+  };
+  EXPECT_EQ(count("{cidr_block: 10.0.0.0/8, tags: {Name: n}}"), 1);
+  EXPECT_EQ(count("{cidr_block: 10.0.0.0/8, tags: {a: b}}"), 2);
+}
+
 TEST(NaturalKeys, TheFirstThatIsFilledIsUsedAndTagsAreNoPartOfTheAddress) {
   const auto key = [](std::string_view fields) { return NaturalKey::of(type_named("aws_vpc"), yaml(fields)); };
   EXPECT_EQ(key("{cidr_block: 10.0.0.0/8, tags: {Name: n, a: b}}")->names(), "its Name tag");
@@ -164,6 +181,13 @@ TEST(Patterns, FillFromValuesThatStayText) {
   EXPECT_EQ(fill_text("{net/x} {net/z|@region}", scope), "y r");
   EXPECT_EQ(fill_arguments(yaml("{p: '{port}', q: '{b}', f: [{v: ['{b}']}, {v: ['{port}']}]}"), scope),
             yaml("{p: 80, f: [{v: [80]}]}"));
+}
+
+TEST(Patterns, GatherCutAndSplice) {
+  const Value scope = yaml("{a: x, none: '', port: 0, peers: [p, q], self: true, arn: 'a:b:c', url: 'h://i/j'}");
+  EXPECT_EQ(fill_text("{a+none+port+peers+self}", scope), "x_0_p_q_self");
+  EXPECT_EQ(fill_text("{arn:name} {url:bare} {none|0}", scope), "c i/j 0");
+  EXPECT_EQ(fill_arguments(yaml("{f: ['{peers}', r]}"), scope), yaml("{f: [p, q, r]}"));
 }
 
 TEST(Markers, AStackIsTheSameWithAndWithoutItsNamespace) {
