@@ -20,9 +20,13 @@ aws_lb_target_group: &target_group
   claims: ["{arn}"]
 
 aws_lb_target_group_attachment:
-  id: "{target_group_arn},{target_id},{port}"
+  id: ""  # its import id has as many parts as were declared
+  uid: "{target_group_arn},{target_id},{port|0}"
   keys:
-    - [target_group_arn, target_id, port]
+    - fields: [target_group_arn, target_id, availability_zone]
+      optional: [port]
+      import: "{target_group_arn},{target_id},{port|0},{availability_zone}"
+    - {fields: [target_group_arn, target_id], optional: [port], import: "{target_group_arn},{target_id},{port|0}"}
 
 aws_lb_listener: &listener
   keys:

@@ -42,7 +42,9 @@ COME_WITH_THEIR_PARENT = {
     "default_network_acl",
     "default_route_table",
     "default_security_group",
+    "s3_bucket_accelerate_configuration",
     "s3_bucket_notification",
+    "s3_bucket_request_payment_configuration",
     "s3_bucket_versioning",
     "sns_topic_policy",
 }

@@ -87,6 +87,24 @@ def test_a_listeners_new_action_ends_the_old_one(graft, aws, ec2):
     assert request_for(type="redirect", redirect={"status_code": "HTTP_301", "port": "443"}) & {old, new} == set()
 
 
+def test_a_target_with_no_port_is_known_again_and_deleted(graft, aws, ec2):
+    shape = {"Protocol": "HTTP", "Port": 80, "VpcId": make_vpc(ec2), "TargetType": "ip"}
+    group = aws.client("elbv2").create_target_group(Name="web", **shape)["TargetGroups"][0]["TargetGroupArn"]
+
+    def source(name):
+        attach = {"target_group_arn": group, "target_id": "10.0.0.9"}
+        outside = attach | {"target_id": "10.9.0.9", "availability_zone": "all"}
+        return [
+            cloud(name + str(index), "aws_lb_target_group_attachment", **fields)
+            for index, fields in enumerate((attach, outside))
+        ]
+
+    graft.apply(source("first"))
+    assert set(graft.apply(source("renamed")).actions.values()) == {"none"}
+    assert set(graft.destroy().actions.values()) == {"delete"}
+    assert aws.writes() == ["RegisterTargets"] * 2 + ["DeregisterTargets"] * 2
+
+
 def test_parameters_are_owned_one_by_one_and_one_at_its_default_is_seen(graft, aws, monkeypatch):
     rds = aws.client("rds")
     rds.create_db_parameter_group(

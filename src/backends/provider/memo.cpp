@@ -51,7 +51,7 @@ void Memo::remember(const Reader& reader, const Object& object) {
   const ResourceType& type = reader.type();
   region = reader.region();
   if (!type.provider().ledger_only) id = object.id;
-  if (type.catalogued()) return;
+  if (type.catalogued() && !id.empty()) return;
   uid = object.uid;
   state = without_given_secrets(type.root(), object.state());
   schema_version = type.schema_version();

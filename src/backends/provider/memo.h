@@ -13,7 +13,7 @@ struct Memo {
   std::string region;  // if it is not the target's
   Value key;           // the declared natural key, by which a pending create is found at teardown
   bool marked = false;
-  // For a type that the catalog does not know, whose id may not import it: its state, as Terraform would keep it.
+  // Where the catalog gives no id that imports it: its state, as Terraform would keep it.
   Value state;
   std::int64_t schema_version = 0;
   std::string private_data;

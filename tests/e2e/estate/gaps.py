@@ -1,4 +1,4 @@
-"""A stub for what moto lacks: IPAM, and EKS add-ons and access entries. It keeps only what the provider reads."""
+"""A stub for what moto lacks: IPAM, EKS add-ons and access entries, and who pays for a bucket's requests."""
 
 import itertools
 import json
@@ -163,11 +163,22 @@ class Eks:
         return {"associatedAccessPolicies": list(policies.values())}
 
 
+class Payment:
+    def __init__(self):
+        self.setting = b"<RequestPaymentConfiguration><Payer>BucketOwner</Payer></RequestPaymentConfiguration>"
+
+    def answer(self, call):
+        if "?requestPayment" not in call.path:
+            return None
+        self.setting = call.body or self.setting
+        return 200, self.setting
+
+
 class Gaps:
     """A `before` hook for the proxy."""
 
     def __init__(self):
-        self.services = [Ipam(), Eks()]
+        self.services = [Ipam(), Eks(), Payment()]
 
     def __call__(self, call):
         return next(filter(None, (service.answer(call) for service in self.services)), None)

@@ -213,6 +213,7 @@ def buckets(s3, queue_arn):
     s3.put_bucket_cors(**bucket, CORSConfiguration={"CORSRules": [cors]})
     logging = {"TargetBucket": "logs", "TargetPrefix": "assets/"}
     s3.put_bucket_logging(**bucket, BucketLoggingStatus={"LoggingEnabled": logging})
+    s3.put_bucket_accelerate_configuration(**bucket, AccelerateConfiguration={"Status": "Enabled"})
     s3.put_bucket_website(**bucket, WebsiteConfiguration={"IndexDocument": {"Suffix": "index.html"}})
     return {each["id"]: "assets" for each in declared.DECLARED if each["id"].startswith("s3_")}
 
@@ -410,4 +411,9 @@ def seed(client):
         cluster(client("eks"), made, made["role_arn"]) | databases(client("rds"), made) | dns(client("route53"), made)
     )
     made |= load_balancing(elb, made, "lb") | load_balancing(elb, made, "alb")
-    return made | {"nlb": load_balancer(elb, "nlb", [made["subnet"]], Type="network")}
+    targets = [{"Id": address, "Port": 80} for address in ("10.0.0.8", "10.0.0.9")]
+    elb.register_targets(TargetGroupArn=made["lb_target_group"], Targets=targets)
+    return made | {
+        "lb_target_group_attachment": "10.0.0.9,80",
+        "nlb": load_balancer(elb, "nlb", [made["subnet"]], Type="network"),
+    }
