@@ -56,7 +56,7 @@ bool is_collection_literal(const Member& variable, const ModuleBlocks& module) {
 }
 
 std::string collection_literal(const Member& variable) {
-  const std::string text = "(\n" + variable.value.str() + "\n)";
+  std::string text = "(\n" + variable.value.str() + "\n)";
   hcl::Scanner scanner(text, "vars." + variable.key);
   if (scanner.expression() != text) scanner.fail("a list or a map is wanted here");
   return text;

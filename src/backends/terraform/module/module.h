@@ -17,7 +17,7 @@ namespace graft::terraform {
 class Module {
  public:
   // `open` gives the workspace when it is first needed.
-  Module(Subject subject, Memo memo, provider::Providers& providers,
+  Module(Subject declared, Memo remembered, provider::Providers& providers,
          std::function<std::shared_ptr<Workspace>(const Memo&)> open);
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;

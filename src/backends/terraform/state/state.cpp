@@ -8,6 +8,7 @@
 
 #include "backends/terraform/hcl/syntax.h"
 #include "backends/terraform/state/flat.h"
+#include "backends/terraform/state/outline.h"
 #include "core/error.h"
 #include "core/json_writer.h"
 #include "core/path.h"
@@ -23,12 +24,16 @@ constexpr int state_format = 4;
   fail(ErrorKind::terminal, fmt::format("{} {}", what, cause), std::move(hint));
 }
 
-Value parse_state_document(std::string text, std::string_view what) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+std::string_view state_content(std::string_view text, std::string_view what) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   if (text.starts_with("\xFF\xFE")) refuse_state(what, "is UTF-16", "save it as UTF-8, which Terraform itself needs");
   const std::string_view content = trim(text);
   if (content.empty()) refuse_state(what, "is empty", "a Terraform that was killed leaves that; restore its backup");
   if (!content.starts_with('{')) refuse_state(what, "is not a Terraform state: it is no JSON object");
+  return content;
+}
+
+Value parse_state_part(std::string text, std::string_view what) {
   try {
     return input::parse_json(std::move(text), "it");
   } catch (const Failure& failure) {
@@ -91,30 +96,53 @@ Value take_attributes(Value& instance) {
   for (Member& attribute : attributes.edit_members()) {
     if (is_dynamic_value(attribute.value)) attribute.value = Value(attribute.value["value"]);
   }
+  // Most resources have their tags twice, and a copy shares its memory.
+  if (const Value tags = attributes["tags"]; tags.is_map() && tags == attributes["tags_all"]) {
+    attributes.set("tags_all", tags);
+  }
   for (const Value& steps : instance["sensitive_attributes"].items()) mark_state_path(attributes, steps);
   return attributes;
 }
 
-State read_state_document(Value document) {
-  State state{.writer_version = document["terraform_version"].str()};
+// `step` takes the parsed text for what a state should hold, and throws where it is not.
+template <typename Step>
+void read_or_refuse(std::string_view what, const Step& step) {
+  try {
+    step();
+  } catch (const Failure& failure) {
+    refuse_state(what, "is damaged: " + failure.error().message);
+  }
+}
+
+void add_outputs(const Value& document, State& state) {
   for (const Member& output : document["outputs"].members()) {
     const Value& value = output.value["value"];
     state.outputs.set(output.key, output.value["sensitive"].is_true() ? sensitive(value) : value);
   }
-  for (Value& resource : document.edit("resources").edit_items()) {
-    for (Value& instance : resource.edit("instances").edit_items()) {
-      if (instance.contains("deposed")) continue;
-      state.instances.push_back({address_in_state(resource, instance), resource["type"].str(),
-                                 resource["mode"].str() != "data", take_attributes(instance)});
-    }
+}
+
+void add_instances(Value& resource, State& state) {
+  for (Value& instance : resource.edit("instances").edit_items()) {
+    if (instance.contains("deposed")) continue;
+    state.instances.push_back({address_in_state(resource, instance), resource["type"].str(),
+                               resource["mode"].str() != "data", take_attributes(instance)});
   }
-  return state;
 }
 
 bool records_provider_secrets(const std::string& writer_version) {
   std::pair<int, int> release{};
   return std::sscanf(writer_version.c_str(), "%d.%d", &release.first, &release.second) == 2 &&
          release >= std::pair(1, 11);
+}
+
+bool has_secret(const Shape& shape) {
+  return shape.sensitive || std::any_of(shape.parts.begin(), shape.parts.end(), has_secret);
+}
+
+// Leaves only the ways to secrets, since to walk a value for editing is to copy what it shares.
+void prune_to_secrets(Shape& shape) {
+  std::erase_if(shape.parts, [](const Shape& part) { return !has_secret(part); });
+  for (Shape& part : shape.parts) prune_to_secrets(part);
 }
 
 void mark_by_shape(Value& value, const Shape& shape) {
@@ -148,7 +176,9 @@ void mark_by_name(Value& value) {
 
 std::optional<Shape> shape_if_installed(Schemas& schemas, const std::string& type) {
   try {
-    return schemas.shape_of(type);
+    Shape shape = schemas.shape_of(type);
+    prune_to_secrets(shape);
+    return shape;
   } catch (const Failure&) {
     return std::nullopt;
   }
@@ -156,14 +186,23 @@ std::optional<Shape> shape_if_installed(Schemas& schemas, const std::string& typ
 
 }  // namespace
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's text is freed on return
 State read_state(std::string text, std::string_view what) {
-  Value document = parse_state_document(std::move(text), what);
+  StateOutline outline = outline_of(state_content(text, what));
+  const Value document = parse_state_part(std::move(outline.rest), what);
   check_state_format(document, what);
-  try {
-    return read_state_document(std::move(document));
-  } catch (const Failure& failure) {
-    refuse_state(what, "is damaged: " + failure.error().message);
+  State state{.writer_version = document["terraform_version"].str()};
+  read_or_refuse(what, [&] {
+    add_outputs(document, state);
+    if (document["resources"].items().size() != outline.resources.size()) {
+      fail(ErrorKind::terminal, "one of its resources is no object");
+    }
+  });
+  for (const std::string_view part : outline.resources) {
+    Value resource = parse_state_part(std::string(part), what);
+    read_or_refuse(what, [&] { add_instances(resource, state); });
   }
+  return state;
 }
 
 void mark_provider_secrets(State& state, Schemas& schemas) {
@@ -189,7 +228,7 @@ Value to_value(State state) {
 
 std::string without_instances(std::string text, const std::vector<std::string>& addresses) {
   const std::set<std::string> dropped(addresses.begin(), addresses.end());
-  Value document = parse_state_document(std::move(text), "the module's state");
+  Value document = parse_state_part(std::move(text), "the module's state");
   Value::Items& resources = document.edit("resources").edit_items();
   for (Value& resource : resources) {
     std::erase_if(resource.edit("instances").edit_items(),

@@ -77,6 +77,13 @@ TEST(State, NamesWhyItCannotBeRead) {
   }
 }
 
+TEST(State, IsNotMisledByBracketsInStringsOrByAnOutputsName) {
+  const State state = read_state(R"({"outputs": {"resources": {"value": [{"a": "\\"}]}}, "version": 4, "resources": [
+      {"type": "t", "name": "n", "instances": [{"attributes": {"id": "\"}]}"}}]}], "check_results": [{}]})",
+                                 "it");
+  EXPECT_EQ(to_json(to_value(state)), R"({"outputs":{"resources":[{"a":"\\"}]},"resources":{"t.n":{"id":"\"}]}"}}})");
+}
+
 TEST(State, DropsInstancesAndKeepsTheRestExact) {
   const std::string text = without_instances(state_with(R"({"index_key": 0, "attributes": {}},
       {"index_key": 1, "attributes": {"n": 123456789012345678901234567890}})"),
