@@ -4,6 +4,7 @@
 #include <set>
 
 #include "backends/provider/lookup.h"
+#include "backends/provider/natural_key.h"
 #include "backends/provider/pattern.h"
 #include "backends/provider/states.h"
 #include "backends/terraform/state/state.h"
@@ -104,9 +105,11 @@ class Converter {
  private:
   static provider::Object locate(const provider::Reader& reader, const Value& recorded) {
     const provider::ResourceType& type = reader.type();
-    // An id does not import every type that the catalog lacks, and the provider's identity schema does.
+    // Not every state's id imports its object. A name does, as does the provider's identity schema.
+    const Value fields = provider::mirror_of(type.root(), recorded);
+    const std::optional<provider::NaturalKey> key = provider::NaturalKey::of(type, fields);
     std::optional<provider::Object> object;
-    if (!type.catalogued()) object = look_for(reader, {.fields = provider::mirror_of(type.root(), recorded)}).object;
+    if (key && key->is_a_name()) object = look_for(reader, {.fields = fields}).object;
     const std::string id = provider::fill_text(type.entry().id, reader.scope(recorded));
     if (!object && !id.empty()) object = reader.by_id(id);
     const std::string place = reader.cloud().place().label;
