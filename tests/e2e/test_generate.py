@@ -287,6 +287,17 @@ def test_a_namesake_in_another_account_is_not_taken_for_the_states(graft, aws):
     assert "it is in account 222222222222" in result.err and "removed {" not in result.err
 
 
+def test_an_old_states_database_keeps_its_password_to_itself(graft, aws):
+    password, copy = "canary-password", {"note": "it is canary-password", "team": "db"}
+    size = {"Engine": "postgres", "DBInstanceClass": "db.t3.micro", "AllocatedStorage": 20}
+    aws.client("rds").create_db_instance(DBInstanceIdentifier="orders", Tags=tag_list(copy), **size)
+    state = state_of("aws_db_instance", "main", id="db-0A1", identifier="orders", password=password, tags=copy)
+    result = generate(graft, "--from-state", "-", stdin=state)
+    assert password not in result.text and "password, tags.note are secret" in result.err
+    assert resources_in(result)["db_instance_main"]["fields"]["tags"] == {"team": "db"}
+    assert_adopts_with_no_write(graft, aws, result)
+
+
 def test_what_no_provider_serves_stays_with_terraform(graft, aws, ec2):
     state = json.loads(state_of("aws_vpc", "main", id=make_vpc(ec2, Name="prod"), tags={"Name": "prod"}))
     for type in ("aws_retired_thing", "terraform_data"):
