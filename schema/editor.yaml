@@ -83,6 +83,7 @@ properties:
                 tfvars: {type: [array, string], description: Texts of .tfvars files.}
                 env: {<<: *open_map, description: Environment variables for its run.}
                 backend: {<<: *open_map, description: "Where its state is kept, if not beside the ledger."}
+                workspace: {<<: *text, description: The value of terraform.workspace.}
                 imports: {<<: *open_map, description: "Import ids, by address."}
             lifecycle:
               type: object

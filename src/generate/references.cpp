@@ -1,5 +1,7 @@
 #include "generate/references.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <optional>
