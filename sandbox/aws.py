@@ -36,9 +36,11 @@ class Aws(Proxy):
             return self._port
 
     def amend(self, call: Call, body: bytes) -> bytes:
-        """Adds what AWS sends and moto does not: without its mode, the provider reads no NAT gateway's subnet."""
+        """Adds what moto leaves out: an address's pool, and the mode without which a NAT gateway has no subnet."""
         if call.action.endswith(("NatGateway", "NatGateways")):
             return body.replace(b"<natGatewayId>", b"<availabilityMode>zonal</availabilityMode><natGatewayId>")
+        if call.action == "DescribeAddresses":
+            return body.replace(b"<publicIp>", b"<publicIpv4Pool>amazon</publicIpv4Pool><publicIp>")
         return body
 
     def client(self, service: str, role: str | None = None, region: str = REGION) -> Any:

@@ -45,10 +45,10 @@ def crossplane_families() -> Table:
     return rows
 
 
-def community_fields(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def leaf_fields(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, rule in table.items():
         if isinstance(rule, dict) and "fields" in rule:
-            yield from community_fields(rule["fields"], f"{prefix}{name}.")
+            yield from leaf_fields(rule["fields"], f"{prefix}{name}.")
         else:
             yield prefix + name, rule
 
@@ -56,7 +56,7 @@ def community_fields(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[
 def crossplane_community() -> Table:
     rows = [["Kind", "Fields", "Errors"]]
     for kind, entry in catalog("dialects/crossplane.yaml")["community"].items():
-        fields = {name: rule for name, rule in community_fields(entry["fields"]) if not name.startswith("egress.")}
+        fields = {name: rule for name, rule in leaf_fields(entry["fields"]) if not name.startswith("egress.")}
         refused = {
             name: rule["refused"] for name, rule in fields.items() if isinstance(rule, dict) and "refused" in rule
         }
@@ -99,10 +99,50 @@ def cloud_types(pattern: str) -> Table:
     return rows
 
 
+def ack_kinds() -> dict[str, Any]:
+    files = sorted((ROOT / "catalog/dialects/ack").glob("*.yaml"))
+    return {name: kind for file in files for name, kind in catalog(f"dialects/ack/{file.name}").items()}
+
+
+def ack_outlines() -> Table:
+    rows = [["Kind", "Provider's types", "Id in `adoption-fields`", "`status`"]]
+    for name, kind in ack_kinds().items():
+        types = [kind["type"], *(part["type"] for part in kind.get("parts", {}).values())]
+        id_field = code([kind["id"]] if "id" in kind else [])
+        rows.append([name.replace("/", " "), code(types), id_field, code(kind["status"])])
+    return rows
+
+
+def ack_fields() -> Table:
+    def outline(table: dict[str, Any]) -> str:
+        rules = {name: rule if isinstance(rule, dict) else {} for name, rule in table.items()}
+        return ", ".join(
+            f"`{name}`" + (f" ({outline(rule['fields'])})" if "fields" in rule else "")
+            for name, rule in rules.items()
+            if "refused" not in rule and "ignored" not in rule
+        )
+
+    rows = ([name.replace("/", " "), outline(kind["spec"])] for name, kind in ack_kinds().items())
+    return [["Kind", "Fields of `spec`"], *rows]
+
+
+def ack_exceptions() -> Table:
+    verdicts = {"refused": "An error", "why": "An error if it is true", "ignored": "No effect"}
+    fields: dict[tuple[str, str], list[str]] = {}
+    for name, kind in ack_kinds().items():
+        for path, rule in leaf_fields(kind["spec"]):
+            for key in verdicts.keys() & (rule if isinstance(rule, dict) else ()):
+                fields.setdefault((name.replace("/", " "), f"{verdicts[key]}: {rule[key]}."), []).append(path)
+    return [["Kind", "Fields", "In graft"], *([name, code(paths), why] for (name, why), paths in fields.items())]
+
+
 TABLES: dict[str, Callable[[], Table]] = {
     "aws types": lambda: cloud_types("aws*.yaml"),
     "google types": lambda: cloud_types("google*.yaml"),
     "azure types": lambda: cloud_types("azure*.yaml"),
+    "ack kinds": ack_outlines,
+    "ack fields": ack_fields,
+    "ack exceptions": ack_exceptions,
     "crossplane spec": crossplane_spec,
     "crossplane families": crossplane_families,
     "crossplane community": crossplane_community,

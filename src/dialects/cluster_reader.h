@@ -21,4 +21,16 @@ struct ObjectName {
 // cannot tell. An Expander has no other way to the outside, and asks again each time it runs, so answers are kept.
 using ClusterReader = std::function<Value(const ObjectName&)>;
 
+struct Match {
+  const Value* object = nullptr;
+  bool undecided = false;  // something that is not known yet may turn out to be the object
+};
+
+// Looks for an object in a resource's value, which is a list if the resource has forEach.
+Match match_in(const Value& value, const ObjectName& sought);
+
+// Looks among `values`, which are resources' values by id, before it asks `read`. It gives unknown while it cannot
+// tell.
+ClusterReader preferring(Value values, ClusterReader read);
+
 }  // namespace graft::dialects

@@ -56,7 +56,7 @@ struct Expansion {
   std::function<Value(const Value& values)> summarise;
 };
 
-// Turns a manifest of another tool into resources that the engine knows. It does no I/O, and threads share it.
+// Turns a manifest of another tool into resources that the engine knows. It writes nothing. Threads share it.
 class Expander {
  public:
   struct Input {

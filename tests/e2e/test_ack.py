@@ -4,7 +4,7 @@ import base64
 import json
 
 import pytest
-from harness import TRUST, ack, config_map, kube, make_subnet, make_vpc, manifest, reference, seed, subnets, tags, vpcs
+from harness import TRUST, ack, config_map, kube, make_subnet, make_vpc, manifest, reference, seed, subnets, vpcs
 
 ACCOUNT = "222222222222"
 ROLE = f"arn:aws:iam::{ACCOUNT}:role/graft"
@@ -232,24 +232,28 @@ def test_templates_in_a_stack_read_each_others_status(graft, ec2):
     assert [gateway["SubnetId"] for gateway in ec2.describe_nat_gateways()["NatGateways"]] == got["subnets"][1:]
 
 
-def test_a_kro_definition_holds_ack_resources(graft, ec2, cluster, ns):
+def test_a_kro_instance_holds_ack_resources_that_name_others_outside_it(graft, aws, ec2, cluster, stack_name):
     name = "${schema.spec.name}"
-    network = ack("ec2", "VPC", name, cidrBlocks=["10.0.0.0/16"], tags=[{"key": "Name", "value": name}])
+    subnet = ack(
+        "ec2", "Subnet", name, vpcRef=reference("main"), cidrBlock="10.0.0.0/24", routeTableRefs=[reference(name)]
+    )
     resources = [
         kube("ids", manifest("ConfigMap", name, data={"subnet": "${subnet.status.subnetID}"})),
-        kube("subnet", ack("ec2", "Subnet", name, vpcRef=reference(name), cidrBlock="10.0.0.0/24")),
-        {**kube("vpc", network), "readyWhen": ['${vpc.status.state == "available"}']},
+        {**kube("subnet", subnet), "readyWhen": ['${subnet.status.state == "available"}']},
+        kube("table", ack("ec2", "RouteTable", name, vpcRef=reference("main"))),
     ]
     schema = {"apiVersion": "v1alpha1", "kind": "Network", "spec": {"name": "string"}}
     source = [
         manifest(
             "ResourceGraphDefinition", "n", api="kro.run/v1alpha1", spec={"schema": schema, "resources": resources}
         ),
-        manifest("Network", "shop", ns, api="kro.run/v1alpha1", spec={"name": "shop"}),
+        manifest("Network", "shop", stack_name, api="kro.run/v1alpha1", spec={"name": "shop"}),
+        vpc(stack_name),
+        manifest("Namespace", stack_name, annotations={"services.k8s.aws/default-region": "eu-west-1"}),
     ]
     graft.apply(source)
-    assert cluster.get("cm", "shop", ns)["data"] == {"subnet": subnets(ec2)[0]["SubnetId"]}
-    assert tags(vpcs(ec2)[0]) == {"Name": "shop"}
+    (made,) = subnets(aws.client("ec2", region="eu-west-1"))
+    assert cluster.get("cm", "shop", stack_name)["data"] == {"subnet": made["SubnetId"]} and vpcs(ec2) == []
     graft.plan(source, "--detailed-exitcode")
 
 

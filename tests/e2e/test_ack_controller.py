@@ -17,7 +17,8 @@ class Objects:
         self.paths = set()
 
     def path(self, document):
-        plural, metadata = document["kind"].lower() + "s", document["metadata"]
+        kind, metadata = document["kind"].lower(), document["metadata"]
+        plural = kind + ("es" if kind.endswith("s") else "s")
         return f"/apis/{document['apiVersion']}/namespaces/{metadata['namespace']}/{plural}/{metadata['name']}"
 
     def submit(self, *documents):
@@ -106,6 +107,23 @@ def test_groups_may_name_each_other_and_a_stack_may_name_them(objects, controlle
     controllers.submit(kube("c", group("c", "a")))
     controllers.reaches()
     assert rules_of(ec2, "c")[1] == {(443, a)}
+
+
+def test_an_object_that_ack_reconciled_keeps_its_cloud_object(controllers, aws, ec2, cluster, ns):
+    controllers.install("--serve", "ack")
+    objects, address = Objects(cluster), ack("ec2", "ElasticIPAddress", "out", ns)
+    allocated = ec2.allocate_address(Domain="vpc")["AllocationId"]
+    objects.submit(address)
+    status = {"allocationID": allocated, "ackResourceMetadata": {"region": "us-east-1"}}
+    cluster.request("PATCH", objects.path(address) + "/status", {"status": status}, MERGE)
+    controllers.start(serve="ack")
+    objects.reaches(address)
+    assert aws.writes() == []
+
+    objects.submit({**address, "spec": {"tags": [{"key": "team", "value": "net"}]}})
+    assert objects.reaches(address)["allocationID"] == allocated
+    objects.delete(address)
+    assert aws.writes() == ["CreateTags", "DeleteTags"]
 
 
 def test_a_tenant_has_its_namespaces_account_and_no_more(objects, controllers, aws, ec2, cluster, ns):

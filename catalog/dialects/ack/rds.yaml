@@ -3,7 +3,7 @@ rds/DBInstance:
   type: aws_db_instance
   offers: spec.dbInstanceIdentifier
   synced: live.status in ["available", "backing-up", "storage-optimization"]
-  always: {apply_immediately: true}  # as ACK does
+  always: {apply_immediately: true, allow_major_version_upgrade: true, delete_automated_backups: false}  # as ACK does
   annotations:
     rds.services.k8s.aws/skip-final-snapshot: skip_final_snapshot
     rds.services.k8s.aws/final-db-snapshot-identifier: final_snapshot_identifier

@@ -47,6 +47,8 @@ class AckKind final : public Kind {
     const Outcome awaiting{Outcome::State::reconciling, "Waiting", "waiting for " + outputs["awaits"].str()};
     const bool awaits_peer = outcome.is_ready() && outputs.contains("awaits");
     status.set("conditions", ack_conditions(object, awaits_peer ? awaiting : outcome));
+    if (Value id = dialects::ack::inherited_id(object); !id.is_null())
+      status.set(dialects::ack::inherited_key, std::move(id));
     status.set("observedGeneration", object["metadata"]["generation"]);
     return status;
   }

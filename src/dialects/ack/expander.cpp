@@ -8,20 +8,6 @@
 namespace graft::dialects::ack {
 namespace {
 
-// Looks through a resource's value, which is a list if it has forEach. Notes if what is unknown might be the one.
-const Value* find_among(const Value& value, const Sought& sought, bool& may_be_unknown) {
-  may_be_unknown = may_be_unknown || value.is_unknown();
-  if (value.is_list()) {
-    for (const Value& round : value.items()) {
-      if (const Value* found = find_among(round, sought, may_be_unknown)) return found;
-    }
-  }
-  if (!sought.type->describes(value)) return nullptr;
-  const Sought named = sought_for(value, *sought.type);
-  may_be_unknown = may_be_unknown || !named.is_known();
-  return named.is_known() && named == sought ? &value : nullptr;
-}
-
 class ManifestExpander : public Expander {
  public:
   ManifestExpander(Links links, Portion portion, const Context& context)
@@ -55,9 +41,11 @@ class ManifestExpander : public Expander {
     const bool chooses_place = sought.type == &namespace_type || sought.type == &config_map_type;
     bool may_come = false;
     for (const Member& dependency : dependencies.members()) {
-      bool may_be_unknown = false;
-      if (const Value* found = find_among(dependency.value, sought, may_be_unknown)) return *found;
-      may_come = may_come || (may_be_unknown && (!chooses_place || is_linked(dependency.key, sought)));
+      const Match match = match_in(dependency.value, sought.object_name());
+      if (match.object != nullptr) return *match.object;
+      may_come = may_come || (match.undecided && (!chooses_place || is_linked(dependency.key, sought)));
+      // Such as an ExternalSecret that has yet to be written.
+      may_come = may_come || (sought.type == &secret_type && dependency.value.open());
     }
     return may_come ? Value::unknown() : find_in_cluster(sought, read_object_);
   }

@@ -10,13 +10,16 @@
 
 #include "dialects/ack/expander.h"
 #include "dialects/ack/expansion.h"
+#include "dialects/kro/instance.h"
 
 namespace graft::dialects::ack {
 namespace {
 
+bool is_ack_manifest(const Value& manifest) { return is_ack_group(group_of(manifest)); }
+
 bool is_translated(const Resource& resource) {
   const Value& manifest = resource.body.source();
-  if (resource.kind != ResourceKind::kubernetes || resource.expander || !is_ack_group(group_of(manifest))) return false;
+  if (resource.kind != ResourceKind::kubernetes || resource.expander || !is_ack_manifest(manifest)) return false;
   // Such as kro's externalRef: it says too little to find anything in the cloud, so it means the cluster's object.
   const bool only_names = resource.lifecycle["role"] == "watcher" && !manifest.contains("spec") &&
                           !manifest["metadata"]["annotations"].contains(fmt::format("{}/adoption-fields", domain));
@@ -25,6 +28,17 @@ bool is_translated(const Resource& resource) {
 
 bool may_equal(const Value& left, const Value& right) {
   return left.is_unknown() || right.is_unknown() || left == right;
+}
+
+// What a manifest asks for when it is expanded.
+std::vector<Sought> sought_by(const Value& manifest) {
+  std::vector<Sought> all;
+  const auto note = [&](const Sought& sought) {
+    all.push_back(sought);
+    return Value::unknown();
+  };
+  Diagnostics().attempt({}, [&] { expand_manifest(manifest, {}, {}, {note}); });
+  return all;
 }
 
 class Linker {
@@ -36,6 +50,9 @@ class Linker {
       if (is_translated(graph_.resources[index])) links_[index] = {};
     }
     for (auto& [index, links] : links_) link(index, links);
+    for (Resource& resource : graph_.resources) {
+      if (resource.expander) link_instance(resource, resource, graph_);
+    }
     for (const auto& entry : links_) break_peer_cycles(entry.first);
 
     std::vector<Resource> added;
@@ -105,22 +122,36 @@ class Linker {
     return matches;
   }
 
-  // Expands the sketch, and notes what it asks for.
   void link(std::size_t index, Links& links) {
     const Resource& resource = graph_.resources[index];
     const Value manifest = sketch(resource);
     std::set<std::size_t> seen{index};
-    const auto note = [&](const Sought& sought) {
+    for (const Sought& sought : sought_by(manifest)) {
       for (const Candidate& match : matches_for(sought, resource)) {
         if (!seen.insert(match.index).second) continue;
         links.earlier.push_back({sought.type, graph_.resources[match.index].id});
-        if (sought.type->describes(manifest) && sought.is_known() && match.name.is_known()) {
-          peers_[index].push_back(match);
+        const bool is_peer = sought.type->describes(manifest) && sought.is_known() && match.name.is_known();
+        if (is_peer) peers_[index].push_back(match);
+      }
+    }
+  }
+
+  // A kro instance comes after what the manifests inside it name out here, above all their Namespace.
+  void link_instance(Resource& outermost, const Resource& instance, const Graph& around) {
+    const Graph inside = kro::foresee_graph(instance, around, is_ack_manifest);
+    for (const Resource& resource : inside.resources) {
+      link_instance(outermost, resource, inside);
+      if (!resource.expander || !is_ack_manifest(resource.body.source())) continue;
+      const Value manifest = with_namespace(foresee(resource.body, inside), context_.default_namespace);
+      for (const Sought& sought : sought_by(manifest)) {
+        if (sought.name.is_unknown() && sought.type != &namespace_type) continue;
+        for (const Candidate& match : matches_for(sought, outermost)) {
+          const std::string& id = graph_.resources[match.index].id;
+          std::vector<std::string>& earlier = outermost.depends_on;
+          if (id != outermost.id && std::count(earlier.begin(), earlier.end(), id) == 0) earlier.push_back(id);
         }
       }
-      return Value::unknown();
-    };
-    Diagnostics().attempt({}, [&] { expand_manifest(manifest, {}, {}, {note}); });
+    }
   }
 
   // Security groups may name one another. The reference that closes a circle is left for after the groups are made.

@@ -38,8 +38,7 @@ Sought sought_for(const Value& manifest, const ObjectType& type) {
 Value find_in_cluster(const Sought& sought, const ClusterReader& read) {
   if (!read || !sought.is_known()) return Value::unknown();
   try {
-    return read(
-        {sought.type->api_version(), sought.type->kind, sought.type->plural, sought.space.str(), sought.name.str()});
+    return read(sought.object_name());
   } catch (const Failure& failure) {
     const Error& cause = failure.error();
     throw Failure(Error{cause.kind, fmt::format("{} cannot be read: {}", sought.label(), cause.message),

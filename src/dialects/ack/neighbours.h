@@ -18,6 +18,7 @@ struct Sought {
 
   bool is_known() const { return !space.is_unknown() && !name.is_unknown(); }
   bool operator==(const Sought&) const = default;
+  ObjectName object_name() const { return {type->api_version(), type->kind, type->plural, space.str(), name.str()}; }
   std::string label() const;  // "VPC default/main"
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "catalog/catalog.h"
+#include "core/json_writer.h"
 #include "core/text.h"
 #include "dialects/ack/expander.h"
 #include "dialects/ack/expansion.h"
@@ -58,6 +59,15 @@ Value crd_for(const Kind& kind, const Value& outline) {
   return crd;
 }
 
+Value with_inherited_id(Value object) {
+  const Value id = inherited_id(object);
+  const Kind* kind = find_kind(group_of(object), object["kind"].str());
+  const std::string key = fmt::format("{}/adoption-fields", domain);
+  if (kind == nullptr || !id.is_string() || object["metadata"]["annotations"].contains(key)) return object;
+  object.edit("metadata").edit("annotations").set(key, to_json(Value::map({{kind->entry["id"].str(), id}})));
+  return object;
+}
+
 }  // namespace
 
 std::vector<Value> crds() {
@@ -69,9 +79,17 @@ std::vector<Value> crds() {
   return all;
 }
 
+Value inherited_id(const Value& object) {
+  const Value& status = object["status"];
+  const Kind* kind = find_kind(group_of(object), object["kind"].str());
+  const bool is_grafts = status.contains("observedGeneration");
+  if (is_grafts || kind == nullptr || !kind->entry.contains("id")) return status[inherited_key];
+  return offered_by(object, *kind);
+}
+
 Stack object_stack(const Value& object, const Context& context) {
   Stack stack;
-  Resource& resource = stack.graph.resources.emplace_back(read_manifest("self", object, ""));
+  Resource& resource = stack.graph.resources.emplace_back(read_manifest("self", with_inherited_id(object), ""));
 
   // Two groups that name each other would wait for ever, so a new one is made without the rules that have to wait.
   Links links;

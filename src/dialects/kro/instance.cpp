@@ -63,6 +63,7 @@ class InstanceExpander : public Expander {
     add_status_waits(expansion.graph);
     Context inner = context_;
     inner.enclosing.push_back(definition_.get());
+    inner.read_object = preferring(input.dependencies, context_.read_object);
     if (const Value& space = instance["metadata"]["namespace"]; space.is_string())
       inner.default_namespace = space.str();
     translate(expansion.graph, inner, diagnostics);
@@ -74,6 +75,14 @@ class InstanceExpander : public Expander {
       return whole;
     };
     return expansion;
+  }
+
+  bool may_hold(const std::function<bool(const Value&)>& is_wanted) const {
+    const auto holds = [&](const std::shared_ptr<const Definition>& definition) {
+      return std::any_of(definition->resources.begin(), definition->resources.end(),
+                         [&](const Resource& resource) { return is_wanted(resource.body.source()); });
+    };
+    return std::any_of(context_.definitions.begin(), context_.definitions.end(), holds);
   }
 
  private:
@@ -191,6 +200,18 @@ void translate_instances(Graph& graph, const Context& context, Diagnostics& diag
     }
     resource.expander = std::make_shared<InstanceExpander>(*definition, known);
   }
+}
+
+Graph foresee_graph(const Resource& resource, const Graph& outer, const std::function<bool(const Value&)>& is_wanted) {
+  const auto* expander = dynamic_cast<const InstanceExpander*>(resource.expander.get());
+  Graph graph;
+  if (expander == nullptr || !expander->may_hold(is_wanted)) return graph;
+  Diagnostics().attempt({}, [&] {
+    if (auto expansion = expander->expand({resource, foresee(resource.body, outer), {}, {}})) {
+      graph = std::move(expansion->graph);
+    }
+  });
+  return graph;
 }
 
 Stack instance_stack(std::shared_ptr<const Definition> definition, const Value& instance, const Context& context) {
