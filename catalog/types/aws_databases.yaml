@@ -53,8 +53,9 @@ aws_db_parameter_group: &parameter_group
   keys: [[name]]
   arn_type: rds:pg
   entries:
-    parameter: {key: [name], primed: true}
+    parameter: {key: [name]}
   compare: {name: any_case}
+  primed: [parameter]
   unreadable: [parameter.apply_method]
 
 aws_rds_cluster_parameter_group:

@@ -15,10 +15,10 @@ aws_route53_zone:
   unreadable: [vpc.vpc_region]
 
 aws_route53_record:
-  id: "{zone_id+name+type+set_identifier}"
   uid: "{zone_id+fqdn+type+set_identifier}"
   keys:
-    - {fields: [zone_id, name, type], optional: [set_identifier]}
+    - {fields: [zone_id, name, type], optional: [set_identifier], import: "{zone_id+name+type+set_identifier}"}
+    - {fields: [zone_id, type], optional: [name, set_identifier], import: "{zone_id}__{type+set_identifier}"}  # the apex
   compare: {name: dns_name, alias.name: dns_name}
   one_of: [[alias, records], [alias, ttl]]
   options: [allow_overwrite]

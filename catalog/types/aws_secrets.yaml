@@ -31,4 +31,5 @@ aws_ssm_parameter:
   keys: [[name]]
   arn_type: ssm:parameter
   one_of: [[value, insecure_value, value_wo]]
+  primed: [insecure_value]
   create_only: [overwrite]

@@ -236,3 +236,17 @@ def test_records_are_found_however_their_names_are_spelt(graft, aws):
     source += [record(id, "w", set_identifier=id, weighted_routing_policy={"weight": 1}) for id in "ab"]
     rows = graft.plan(source).rows
     assert {id: row["action"] for id, row in rows.items() if row["writes"]} == {"b": "create"}
+    assert graft.apply([record("apex", "")]).actions == {"apex": "adopt"} and aws.writes() == []
+    assert graft.plan([record("apex", "")], "--detailed-exitcode").actions == {"apex": "none"}
+
+
+def test_a_parameters_plain_value_is_compared(graft, aws):
+    ssm = aws.client("ssm")
+    ssm.put_parameter(Name="mode", Type="String", Value="live")
+
+    def apply(value):
+        assert "warning" not in graft.apply([cloud("p", "aws_ssm_parameter", name="mode", insecure_value=value)]).err
+        return ssm.get_parameter(Name="mode")["Parameter"]["Value"]
+
+    assert (apply("live"), aws.writes()) == ("live", [])
+    assert (apply("test"), aws.writes()) == ("test", ["PutParameter"])

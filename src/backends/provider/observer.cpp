@@ -105,23 +105,6 @@ std::optional<Sighting> find_declared(Cloud& cloud, const Subject& subject, Stoc
   return sighting;
 }
 
-// RDS reports a parameter that is at its default only to a read that names it.
-void read_declared_members(Sighting& sighting, const Subject& subject) {
-  const ResourceType& type = sighting.reader.type();
-  const Value live = live_entries(type, sighting.object, subject);
-  for (const Collection& collection : type.entry().collections) {
-    const Value& declared = subject.body["fields"][collection.name];
-    const auto is_unseen = [&](const Member& entry) {
-      return path_within(entry.key, collection.name) && !live.contains(entry.key);
-    };
-    if (!collection.primed || declared.contains_unknown()) continue;
-    if (std::ranges::none_of(subject.entries.members(), is_unseen)) continue;
-    plugin::Instance known = sighting.object.instance;
-    known.state.set(collection.name, declared);
-    if (std::optional<Object> object = sighting.reader.by_state(known)) sighting.object = std::move(*object);
-  }
-}
-
 std::string unready_reason(const ResourceType& type, const Value& state) {
   for (const Member& condition : type.entry().ready.members()) {
     const Value::Items& wanted = condition.value.items();
@@ -158,6 +141,23 @@ Value visible_value(const ResourceType& type, Value state, const Value& fields) 
   return state;
 }
 
+void read_primed_fields(Sighting& sighting, const Subject& subject) {
+  const ResourceType& type = sighting.reader.type();
+  for (const std::string& field : type.entry().primed) {
+    const Value& declared = subject.body["fields"][field];
+    if (is_blank(declared) || declared.contains_unknown()) continue;
+    const Value live = live_entries(type, sighting.object, subject);
+    const auto is_unseen = [&](const Member& entry) {
+      return path_within(entry.key, field) && !live.contains(entry.key);
+    };
+    if (!is_blank(sighting.object.state()[field]) && std::ranges::none_of(subject.entries.members(), is_unseen))
+      continue;
+    plugin::Instance known = sighting.object.instance;
+    known.state.set(field, declared);
+    if (std::optional<Object> object = sighting.reader.by_state(known)) sighting.object = std::move(*object);
+  }
+}
+
 Observation observation_of(const Subject& subject, Sighting sighting) {
   const ResourceType& type = sighting.reader.type();
   const Object& object = sighting.object;
@@ -183,7 +183,7 @@ Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks
   const bool is_namesake = sighting && !sighting->matches_intent && sighting->object.uid != subject.record->uid;
   if (!sighting || (is_namesake && !subject.body.is_null())) sighting = find_declared(cloud, subject, stocks, kin);
   if (!sighting) return {.presence = Presence::absent};
-  read_declared_members(*sighting, subject);
+  read_primed_fields(*sighting, subject);
   return observation_of(subject, std::move(*sighting));
 }
 

@@ -21,6 +21,10 @@ struct Sighting {
 // Looks in the ledger first, then for what is declared. Throws what keeps it from knowing.
 Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks, const Kin* kin = nullptr);
 
+// Reads the object again for what the provider reports only to a state that names it, such as a parameter at its
+// default.
+void read_primed_fields(Sighting& sighting, const Subject& subject);
+
 Observation observation_of(const Subject& subject, Sighting sighting);
 
 // A state as expressions read it: with all tags but the markers, and with what is declared and cannot be read back.

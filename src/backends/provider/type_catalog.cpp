@@ -48,9 +48,8 @@ Key read_key(const Value& key) {
 
 Collection read_collection(const Member& member) {
   const Value& rules = member.value;
-  expect_keys(rules, "a collection", {"key", "split", "loose", "empty", "primed"});
-  return {member.key,     read_names(rules["key"]), read_names(rules["split"]), read_names(rules["loose"]),
-          rules["empty"], rules["primed"].is_true()};
+  expect_keys(rules, "a collection", {"key", "split", "loose", "empty"});
+  return {member.key, read_names(rules["key"]), read_names(rules["split"]), read_names(rules["loose"]), rules["empty"]};
 }
 
 Meanings read_meanings(const Value& map) {
@@ -98,7 +97,7 @@ TypeEntry read_type_entry(const Value& entry) {
   expect_keys(entry, "a type", {"id",        "uid",     "keys",           "renamable",  "defaults",    "tagged",
                                 "arn_type",  "bulk",    "confirm_absent", "missing",    "check_id",    "holds_data",
                                 "tags",      "entries", "compare",        "unreadable", "create_only", "options",
-                                "on_delete", "pending", "ready",          "one_of",     "claims"});
+                                "on_delete", "pending", "ready",          "one_of",     "claims",      "primed"});
   const bool in_tagging_api = entry["tagged"] != Value(false);
   TypeEntry type{.uid = entry["uid"].str(),
                  .renamable = read_names(entry["renamable"]),
@@ -112,6 +111,7 @@ TypeEntry read_type_entry(const Value& entry) {
                  .holds_data = entry["holds_data"].is_true(),
                  .tags = entry["tags"].str(),
                  .meanings = read_meanings(entry["compare"]),
+                 .primed = read_names(entry["primed"]),
                  .unreadable = read_names(entry["unreadable"]),
                  .create_only = read_names(entry["create_only"]),
                  .options = read_names(entry["options"]),

@@ -46,7 +46,6 @@ struct Collection {
   Names split;
   Names loose;
   Value empty;
-  bool primed = false;  // a read gives some members only if the state that it is given names them
 };
 
 struct Bulk {
@@ -76,6 +75,7 @@ struct TypeEntry {
   std::vector<Collection> collections;
   Meanings meanings;
   std::vector<Names> one_of;
+  Names primed;
   Names unreadable;
   Names create_only;
   Names options;

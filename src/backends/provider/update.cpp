@@ -214,6 +214,7 @@ Written settle(const Change& change, Sighting written, Memo memo) {
       std::optional<Object> fresh = memo.recall(written.reader);
       if (!fresh) return;
       written.object = std::move(*fresh);
+      read_primed_fields(written, change.subject);
       left = remaining_differences(change, written, memo);
     }
   });
