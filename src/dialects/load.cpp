@@ -43,10 +43,12 @@ class Loader {
 
   void read(const input::Source& source) {
     const std::string folder = std::filesystem::path(source.name).parent_path().string();
+    const std::size_t earlier_faults = diagnostics_.errors().size();
     std::vector<Value> documents;
     for (Value& document : input::parse_documents(source.bytes, source.name, diagnostics_)) {
       add_manifests(std::move(document), documents);
     }
+    lost_a_document_ = lost_a_document_ || diagnostics_.errors().size() > earlier_faults;
     for (Value& document : documents) {
       if (is_stack_document(document) && !is_passthrough(document)) {
         read_stack_document(document, folder);
@@ -56,6 +58,9 @@ class Loader {
       }
     }
   }
+
+  // Loose manifests name one another, so one that cannot be read would be reported again as missing.
+  bool has_gaps() const { return lost_a_document_ && !stack_position_.known(); }
 
   Stack finish(const LoadOptions& options) {
     std::vector<Resource>& resources = stack_.graph.resources;
@@ -95,6 +100,7 @@ class Loader {
   Position stack_position_;
   Position name_position_;
   std::vector<Resource> loose_;
+  bool lost_a_document_ = false;
 };
 
 }  // namespace
@@ -104,7 +110,7 @@ Stack load_stack(const std::vector<input::Source>& sources, const LoadOptions& o
   for (const input::Source& source : sources) loader.read(source);
   Stack stack = loader.finish(options);
   override_vars(options.vars, stack.graph, diagnostics);
-  translate(stack.graph, options.context, diagnostics);
+  if (!loader.has_gaps()) translate(stack.graph, options.context, diagnostics);
   // Applying it would prune the whole stack.
   if (stack.graph.resources.empty() && !options.only_checks && diagnostics.errors().empty()) {
     diagnostics.error({}, "the input holds definitions, but no instance of one and no other resource",

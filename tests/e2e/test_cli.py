@@ -168,3 +168,12 @@ def test_help_has_examples_and_the_manual_has_every_command(graft):
         assert f"graft {command}" in graft.run(command, "--help").out.partition("Examples:")[2]
         assert f".SS graft {command}" in manual
     assert re.fullmatch(r"graft \d+\.\d+\.\d+\n", graft.run("--version").out)
+
+
+def test_a_broken_document_is_not_reported_again_as_missing(graft):
+    head = "apiVersion: ec2.services.k8s.aws/v1alpha1\nkind: "
+    (graft.folder / "vpc.yaml").write_text(head + "VPC\nmetadata: {name: main\n")
+    subnet = "Subnet\nmetadata: {name: a}\nspec: {cidrBlock: 10.0.0.0/24, vpcRef: {from: {name: main}}}\n"
+    (graft.folder / "subnet.yaml").write_text(head + subnet)
+    errors = graft.run("validate", "-f", "vpc.yaml", "-f", "subnet.yaml", code=1).err
+    assert errors.count("error:") == 1 and "vpc.yaml:" in errors
