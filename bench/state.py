@@ -68,6 +68,9 @@ def _state(modules: int, layout: dict[str, Any]) -> str:
 
 def large_state(folder: Path) -> Iterator[Figure]:
     desk = Desk(folder, sandbox.base_env(folder))
+    # A provider's schema is fetched once and cached, and the process that gives it would count as graft's memory.
+    (folder / "state").write_text(_state(1, {}))
+    desk.graft("plan", *desk.write_stack("state", [{"id": "tf", "terraformState": {"path": "state"}}]))
     layouts: dict[str, dict[str, Any]] = {"indented": {"indent": 2}, "compact": {"separators": (",", ":")}}
     for name, layout in layouts.items():
         modules = _MEGABYTES * 2**20 // len(_state(1, layout)) + 1

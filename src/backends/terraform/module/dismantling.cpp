@@ -34,10 +34,8 @@ std::string Dismantling::keeper_of(const std::string& address, const Value& live
 
 void Dismantling::choose(const std::string& address, const Value& live) {
   const std::string keeper = keeper_of(address, live);
-  choices_[address] =
-      keeper.empty()
-          ? policy::teardown_for(standing_of(module_->memo.parts.at(address), live, module_->subject.lifecycle))
-          : policy::TeardownChoice{Teardown::abandon, keeper + " still names it"};
+  choices_[address] = keeper.empty() ? teardown_of(module_->memo.parts.at(address), live, module_->subject)
+                                     : policy::TeardownChoice{Teardown::abandon, keeper + " still names it"};
 }
 
 std::vector<std::string> Dismantling::chosen(Teardown teardown) const {
@@ -53,7 +51,7 @@ void Dismantling::find_parts_outside_state() {
   const Parts& parts = module_->memo.parts;
   const bool needs_search = std::any_of(parts.begin(), parts.end(), [&](const auto& entry) {
     const Part& part = entry.second;
-    const Teardown teardown = policy::teardown_for(standing_of(part, {}, module_->subject.lifecycle)).teardown;
+    const Teardown teardown = teardown_of(part, {}, module_->subject).teardown;
     return part.pending || (!part.import_id.empty() && teardown == Teardown::remove);
   });
   if (!needs_search) return;

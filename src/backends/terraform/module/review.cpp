@@ -116,7 +116,7 @@ class Reviewer {
   }
 
   void review_removal(const PlannedChange& change, const Part& part, const policy::Standing& standing) {
-    const policy::TeardownChoice choice = policy::teardown_for(standing);
+    const policy::TeardownChoice choice = teardown_of(part, change.before, module_.subject);
     if (change.deposed) {
       if (part.origin == Origin::adopted && choice.teardown != Teardown::remove) {
         return refuse(

@@ -48,6 +48,14 @@ policy::Standing standing_of(const Part& part, const Value& live, const Lifecycl
           .overrides = lifecycle_keys_in(labels.is_map() ? labels : tags_in(live))};
 }
 
+policy::TeardownChoice teardown_of(const Part& part, const Value& live, const Subject& module) {
+  policy::TeardownChoice choice = policy::teardown_for(standing_of(part, live, module.lifecycle));
+  const auto other = provider::other_stack_in(tags_in(live)[marker_tag].str(), module.stack, false);
+  if (choice.teardown == Teardown::remove && other)
+    choice = {Teardown::release, fmt::format("stack {} holds it too", *other)};
+  return choice;
+}
+
 Value tags_beneath(const Value& live, const Part& part, const Lifecycle& lifecycle, const Value& default_tags,
                    const std::string& salt) {
   Value tags = tags_in(live);

@@ -7,6 +7,7 @@
 
 #include "backends/terraform/module/memo.h"
 #include "backends/terraform/module/plan.h"
+#include "model/backend.h"
 #include "policy/entries.h"
 #include "policy/gate.h"
 
@@ -18,6 +19,8 @@ Value without_markers(Value attributes);
 
 // `live` is null for a part that does not exist.
 policy::Standing standing_of(const Part& part, const Value& live, const Lifecycle& lifecycle);
+// As the gate has it, except that a part with another stack's marker is released and not deleted.
+policy::TeardownChoice teardown_of(const Part& part, const Value& live, const Subject& module);
 
 // The provider's default tags are left out, since they are declared too.
 Value tags_beneath(const Value& live, const Part& part, const Lifecycle& lifecycle, const Value& default_tags,

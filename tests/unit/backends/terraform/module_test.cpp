@@ -63,6 +63,19 @@ TEST(Tags, BeneathTheModuleAreWhatReleasingWouldLeave) {
   EXPECT_EQ(tags_beneath(after, part, {}, {}, "salt"), before["tags"]);
 }
 
+TEST(Tags, AnotherStacksMarkerOrABreakGlassKeyStopsADelete) {
+  const Subject module{.stack = {"ours"}, .lifecycle = {.on_delete = Teardown::remove}};
+  const auto teardown_with = [&](std::string_view key, const std::string& value) {
+    return teardown_of({}, Value::map({{"tags", Value::map({{std::string(key), value}})}}), module).teardown;
+  };
+  const auto marker = [](const char* stack) {
+    return provider::markers_of({stack}, "m/module.a.t.n[0]", false).front();
+  };
+  EXPECT_EQ(teardown_with(marker_tag, marker("ours")), Teardown::remove);
+  EXPECT_EQ(teardown_with(marker_tag, marker("theirs")), Teardown::release);
+  EXPECT_EQ(teardown_with("graft.dev/delete", "abandon"), Teardown::abandon);
+}
+
 TEST(Locks, OnlyOneThatFitsAnAttemptIsGraftsOwn) {
   const std::optional<HeldLock> lock = lock_named_in(
       "Error acquiring the state lock: Lock Info: ID: 4f-1 Path: p Who: me@here Version: 1.11.0 "
