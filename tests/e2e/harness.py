@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import urllib.parse
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -215,3 +216,18 @@ def vpcs(ec2: Any) -> list[Doc]:
 def subnets(ec2: Any) -> list[Doc]:
     made = (subnet for subnet in ec2.describe_subnets()["Subnets"] if not subnet["DefaultForAz"])
     return sorted(made, key=lambda subnet: subnet["CidrBlock"])
+
+
+def sent(aws: Any, action: str) -> list[dict[str, str]]:
+    """The parameters of each call. moto accepts much that AWS refuses, so the requests are what counts."""
+    return [dict(urllib.parse.parse_qsl(call.body.decode())) for call in aws.calls if call.action == action]
+
+
+def on_call(action: str, steps: Any) -> Any:
+    """A hook that takes the next of `steps` at each call of `action`."""
+    remaining = iter(steps)
+    return lambda call: next(remaining, lambda: None)() if call.action == action else None
+
+
+def lose_reply() -> None:
+    raise ConnectionError

@@ -4,18 +4,7 @@ import json
 import shutil
 import signal
 
-from harness import TRUST, cloud, kill_group, make_vpc, tag_list, vpcs
-
-
-def lose_first_reply(action):
-    remaining = [action]
-
-    def hook(call):
-        if call.action in remaining:
-            remaining.clear()
-            raise ConnectionError
-
-    return hook
+from harness import TRUST, cloud, kill_group, lose_reply, make_vpc, on_call, tag_list, vpcs
 
 
 def test_a_vpc_that_lacks_the_declared_tags_is_not_duplicated(graft, ec2):
@@ -81,7 +70,9 @@ def test_a_role_with_no_name_is_found_after_a_kill(graft, aws):
 
 def test_lost_replies_leave_no_second_gateway_address_or_table(graft, aws, ec2):
     vpc = make_vpc(ec2)
-    hooks = [lose_first_reply(action) for action in ("CreateInternetGateway", "AllocateAddress", "CreateRouteTable")]
+    hooks = [
+        on_call(action, [lose_reply]) for action in ("CreateInternetGateway", "AllocateAddress", "CreateRouteTable")
+    ]
     aws.after = lambda call: [hook(call) for hook in hooks]
     before = len(ec2.describe_internet_gateways()["InternetGateways"]), len(ec2.describe_route_tables()["RouteTables"])
     graft.apply(

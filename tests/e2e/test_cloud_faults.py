@@ -5,21 +5,11 @@ import os
 import signal
 from pathlib import Path
 
-from harness import DENIED, cloud, kill_group, network, subnets, vpcs
+from harness import DENIED, cloud, kill_group, lose_reply, network, on_call, subnets, vpcs
 
 from sandbox import eventually, free_port
 
 NO_VPCS = (200, b"<DescribeVpcsResponse><vpcSet/></DescribeVpcsResponse>")
-
-
-def on_call(action, steps):
-    """A hook that takes the next of `steps` at each call of `action`."""
-    remaining = iter(steps)
-    return lambda call: next(remaining, lambda: None)() if call.action == action else None
-
-
-def lose_reply():
-    raise ConnectionError
 
 
 def providers_of(process):

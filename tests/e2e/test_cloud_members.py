@@ -1,8 +1,6 @@
 """Routes, parameters and the like: owned one by one, changed without their neighbours, and moved between types."""
 
-import urllib.parse
-
-from harness import TRUST, cloud, make_subnet, make_vpc, tag_list, tags
+from harness import TRUST, cloud, make_subnet, make_vpc, sent, tag_list, tags
 
 
 def make_table(ec2):
@@ -26,10 +24,6 @@ def make_nat(ec2, vpc):
     return ec2.create_nat_gateway(SubnetId=make_subnet(ec2, vpc, 0), ConnectivityType="private")["NatGateway"][
         "NatGatewayId"
     ]
-
-
-def sent(aws, action):
-    return [dict(urllib.parse.parse_qsl(call.body.decode())) for call in aws.calls if call.action == action]
 
 
 def test_inline_routes_are_added_overwritten_and_restored(graft, aws, ec2):

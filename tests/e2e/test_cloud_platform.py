@@ -1,10 +1,9 @@
 """Databases, clusters and load balancers. The provider waits a minute or more for each write, so they run at once."""
 
-import urllib.parse
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import TRUST, Graft, cloud, make_subnet, make_vpc, network, tag_list
+from harness import TRUST, Graft, cloud, make_subnet, make_vpc, network, sent, tag_list
 
 import sandbox
 
@@ -28,11 +27,6 @@ def make_database(aws, name="orders"):
         StorageEncrypted=True,
         Tags=tag_list(FOREIGN),
     )
-
-
-def sent(aws, action):
-    """The parameters of each call. moto accepts much that AWS refuses, so the requests are what counts."""
-    return [dict(urllib.parse.parse_qsl(call.body.decode())) for call in aws.calls if call.action == action]
 
 
 def platform(**more):
