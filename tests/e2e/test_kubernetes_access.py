@@ -60,7 +60,9 @@ def runs(graft):
 def make_certificate(folder, name):
     certificate, key = folder / f"{name}.crt", folder / f"{name}.key"
     request = ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", f"/CN={name}"]
-    subprocess.run([sandbox.BIN / "openssl", *request, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    subprocess.run(
+        [sandbox.BIN / "openssl", *request, "-out", certificate, "-keyout", key], check=True, capture_output=True
+    )
     return certificate, key
 
 
@@ -90,7 +92,9 @@ def test_a_kubeconfig_saved_on_windows(graft, cluster, ns, encoding):
 
 
 def test_a_wrong_context_is_named_with_the_nearest(graft, ns):
-    assert 'no context "lib" (did you mean "lab"?)' in graft.plan([config_map("c", ns)], "--context", "lib", code=1).out.replace("\\", "")
+    assert 'no context "lib" (did you mean "lab"?)' in graft.plan(
+        [config_map("c", ns)], "--context", "lib", code=1
+    ).out.replace("\\", "")
 
 
 def test_no_kubeconfig_is_a_clear_error(graft):
@@ -151,7 +155,9 @@ def test_client_certificates(graft, cluster, ns, form):
     user = {
         "files": {"client-certificate": "../client.crt", "client-key": "../client.key"},
         "data": {"client-certificate-data": encoded(certificate), "client-key-data": encoded(key)},
-        "plugin": {"exec": plugin(graft, prints(clientCertificateData=certificate.read_text(), clientKeyData=key.read_text()))},
+        "plugin": {
+            "exec": plugin(graft, prints(clientCertificateData=certificate.read_text(), clientKeyData=key.read_text()))
+        },
     }[form]
     with running(cluster.start_proxy()) as inner, running(sandbox.Proxy(inner.connect, tls)) as front:
         front.before = lambda call: call.headers.update(authorization="Bearer product-token")

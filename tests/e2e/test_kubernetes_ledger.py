@@ -112,8 +112,15 @@ def test_the_ledger_of_a_running_stack_object_is_not_written(graft, cluster, ns,
     if not cluster.get("crd", "stacks.graft.dev"):
         schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
         version = {"name": "v1alpha1", "served": True, "storage": True, "schema": schema}
-        spec = {"group": "graft.dev", "scope": "Namespaced", "names": {"kind": "Stack", "plural": "stacks"}, "versions": [version]}
-        seed(cluster, manifest("CustomResourceDefinition", "stacks.graft.dev", api="apiextensions.k8s.io/v1", spec=spec))
+        spec = {
+            "group": "graft.dev",
+            "scope": "Namespaced",
+            "names": {"kind": "Stack", "plural": "stacks"},
+            "versions": [version],
+        }
+        seed(
+            cluster, manifest("CustomResourceDefinition", "stacks.graft.dev", api="apiextensions.k8s.io/v1", spec=spec)
+        )
         cluster.kubectl("wait", "--for=condition=Established", "crd/stacks.graft.dev")
     stack = graft.stack(kube("c", config_map("c", ns)))
     stacks = f"/apis/graft.dev/v1alpha1/namespaces/{ns}/stacks"
@@ -126,5 +133,7 @@ def test_the_ledger_of_a_running_stack_object_is_not_written(graft, cluster, ns,
 
 
 def test_the_limit_is_lower_than_with_files(graft, ns, flags):
-    text = "".join(f"---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: c{index}}}}}\n" for index in range(20_001))
+    text = "".join(
+        f"---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: c{index}}}}}\n" for index in range(20_001)
+    )
     assert "20,000 resources" in graft.plan(text, *flags, code=1).err

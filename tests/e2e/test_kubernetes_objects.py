@@ -66,7 +66,9 @@ def test_reads_are_in_bulk_only_where_that_pays(graft, cluster, ns):
 def test_a_list_that_breaks_off_proves_nothing_absent(graft, cluster, ns, kube_proxy):
     for index in range(130):
         cluster.request("POST", maps(ns), config_map(f"c{index:03}", ns))
-    kube_proxy.before = lambda call: (410, b'{"kind": "Status", "message": "expired"}') if "continue=" in call.path else None
+    kube_proxy.before = lambda call: (
+        (410, b'{"kind": "Status", "message": "expired"}') if "continue=" in call.path else None
+    )
     assert set(graft.plan([config_map(f"c{index}", ns) for index in range(120, 130)]).actions.values()) == {"adopt"}
     assert any("continue=" in call.path for call in kube_proxy.calls)
 
@@ -83,7 +85,12 @@ def test_the_schema_is_fetched_once(graft, ns, kube_proxy):
     graft.plan([config_map("c", ns)])
     kube_proxy.reset()
     graft.plan([config_map("c", ns)])
-    assert [call.path for call in kube_proxy.calls] == ["/api/v1/namespaces/kube-system", "/api/v1", "/openapi/v3", maps(ns, "c")]
+    assert [call.path for call in kube_proxy.calls] == [
+        "/api/v1/namespaces/kube-system",
+        "/api/v1",
+        "/openapi/v3",
+        maps(ns, "c"),
+    ]
 
 
 def test_retry_after_is_obeyed(graft, cluster, ns, kube_proxy):
@@ -155,7 +162,12 @@ def test_a_delete_spares_what_changed_hands_at_the_last_moment(graft, cluster, n
     def act():
         if rescue == "re-created":
             cluster.request("DELETE", maps(ns, "c"))
-        seed(cluster, manifest("ConfigMap", "c", ns, annotations={"graft.dev/delete": "abandon"} if rescue == "annotated" else {}))
+        seed(
+            cluster,
+            manifest(
+                "ConfigMap", "c", ns, annotations={"graft.dev/delete": "abandon"} if rescue == "annotated" else {}
+            ),
+        )
 
     graft.apply([config_map("c", ns, k="v")])
     once_before_a_write(kube_proxy, act)
@@ -176,8 +188,13 @@ def test_wait_follows_the_rollout(graft, cluster, ns):
     source = [deployment("web", ns)]
     graft.apply(source)
     assert "0 of 1 pods are created" in graft.apply(source, "--wait", "--timeout", "1s", code=1).text
-    conditions = [{"type": "Available", "status": "True"}, {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"}]
-    status = dict.fromkeys(["observedGeneration", "replicas", "updatedReplicas", "readyReplicas", "availableReplicas"], 1)
+    conditions = [
+        {"type": "Available", "status": "True"},
+        {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"},
+    ]
+    status = dict.fromkeys(
+        ["observedGeneration", "replicas", "updatedReplicas", "readyReplicas", "availableReplicas"], 1
+    )
     path = f"/apis/apps/v1/namespaces/{ns}/deployments/web/status"
     cluster.request("PATCH", path, {"status": {**status, "conditions": conditions}}, MERGE)
     graft.apply(source, "--wait", "--timeout", "30s")
