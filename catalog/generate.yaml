@@ -147,6 +147,9 @@ aws_ebs_volume:
   list: {data: aws_ebs_volumes, with: {tags: "{@tags}"}, each: ids}
 aws_launch_template:
   omit: [default_version, user_data]
+aws_autoscaling_group:
+  list: {data: aws_autoscaling_groups, each: names}
+  omit: [availability_zones, desired_capacity, launch_template.name]  # the count is an autoscaler's
 aws_eks_cluster:
   list: {data: aws_eks_clusters, each: names}
 aws_eks_node_group:

@@ -1,6 +1,7 @@
 #include <malloc.h>
 
 #include <csignal>
+#include <cstdlib>
 
 #include "cli/command_line.h"
 
@@ -9,7 +10,8 @@ int main(int count, char** words) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 #ifdef M_ARENA_MAX
-  mallopt(M_ARENA_MAX, 2);  // most threads only wait, and a heap for each would keep what the others could reuse
+  // Most threads only wait, and a heap for each would keep what the others could reuse.
+  if (std::getenv("MALLOC_ARENA_MAX") == nullptr) mallopt(M_ARENA_MAX, 2);
 #endif
   return graft::cli::run_command_line(count, words, GRAFT_VERSION);
 }

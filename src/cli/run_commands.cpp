@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "cli/commands.h"
 #include "cli/declaration.h"
@@ -119,8 +120,8 @@ int plan_then_write(const Course& course, const Arguments& arguments) {
   return result.failed() ? exit_failure : exit_success;
 }
 
-int apply_input(const std::vector<input::Source>& sources, const Arguments& arguments, const SavedPlan* saved) {
-  const Declaration declared = declare(sources, arguments, Purpose::run);
+int apply_input(std::vector<input::Source> sources, const Arguments& arguments, const SavedPlan* saved) {
+  const Declaration declared = declare(std::exchange(sources, {}), arguments, Purpose::run);
   if (!arguments.yes) require_terminal("apply");
   const std::unique_ptr<Ledger> ledger = lock_ledger(declared.stack.name, arguments);
   const Pass pass = [&](const engine::Options& options) {

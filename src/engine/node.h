@@ -50,7 +50,7 @@ struct Node {
   Outcome outcome = Outcome::pending;
   bool changes = false;  // while planning: it, or something that it depends on, has yet to be written
   Value value;
-  std::optional<Row> row;
+  std::unique_ptr<Row> row;
 };
 
 }  // namespace graft::engine

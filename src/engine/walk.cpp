@@ -51,9 +51,11 @@ bool has_polling_ancestor(const Node& node) {
   return false;
 }
 
+Row& set_row(Node& node, Row row) { return *(node.row = std::make_unique<Row>(std::move(row))); }
+
 void add_rows_of(Node& node, Rows& rows) {
   for (Node* child : node.children) add_rows_of(*child, rows);
-  if (node.row) rows.add(std::move(*node.row), whole_of(node));
+  if (const std::unique_ptr<Row> row = std::move(node.row)) rows.add(std::move(*row), whole_of(node));
 }
 
 Value value_of_children(const Node& node) {
@@ -132,7 +134,7 @@ bool Walk::follows_dependencies(Node& node) {
   if (worst == nullptr || worst->outcome == Outcome::ready) return false;
   if (worst->outcome != Outcome::excluded) {
     const bool failed = worst->outcome == Outcome::failed;
-    mark_blocked(node.row.emplace(Row{.id = node.id}),
+    mark_blocked(set_row(node, {.id = node.id}),
                  failed ? fmt::format("it depends on {}, which failed", worst->id) : worst->id + " comes first",
                  failed);
   }
@@ -222,9 +224,9 @@ void Walk::on_job_done(Node& node) {
   const bool is_read = node.parent != nullptr || !node.dependants.empty() || read_by_outputs_.contains(node.id);
   if (is_read && !node.job->row().error) node.value = node.job->value();
   if (has_polling_ancestor(node)) {
-    node.row = node.job->row();
+    set_row(node, node.job->row());
   } else {
-    node.row = std::move(node.job->row());
+    set_row(node, std::move(node.job->row()));
     node.job.reset();
   }
   const Row& row = *node.row;
@@ -252,13 +254,14 @@ void Walk::on_children_done(Node& node) {
   if (failure) return fail_node(node, *failure);
   node.row.reset();
   if (unmet.empty()) {
-    if (node.children.empty() && node.expansion) node.row = Row{.id = node.id, .reason = "it has nothing to write"};
+    if (node.children.empty() && node.expansion) set_row(node, {.id = node.id, .reason = "it has nothing to write"});
     return end(node, Outcome::ready);
   }
   if (!run_.options.write) node.value.mark_open();
   if (!run_.options.write && node.changes) return end(node, Outcome::ready);
-  node.row =
-      Row{.id = node.id, .reason = "it is not ready", .waiting_for = fmt::format("{} to be ready: {}", node.id, unmet)};
+  set_row(
+      node,
+      {.id = node.id, .reason = "it is not ready", .waiting_for = fmt::format("{} to be ready: {}", node.id, unmet)});
   node.changes = !run_.options.write;
   if (!run_.options.write || !run_.options.waits)
     return end(node, run_.options.write ? Outcome::stalled : Outcome::ready);
@@ -285,13 +288,13 @@ void Walk::refresh(Node& node) {
 void Walk::defer(Node& node, std::string reason) {
   if (run_.options.write) fail_at(node.resource->position, "it needs a value that is still unknown: " + reason);
   run_.records.hold(node.id);
-  node.row = Row{.id = node.id, .action = Action::wait, .reason = std::move(reason), .deferred = true};
+  set_row(node, {.id = node.id, .action = Action::wait, .reason = std::move(reason), .deferred = true});
   node.changes = true;
   end(node, Outcome::ready);
 }
 
 void Walk::fail_node(Node& node, const Failure& failure) {
-  node.row = Row{.id = node.id, .error = merged_error(failure)};
+  set_row(node, {.id = node.id, .error = merged_error(failure)});
   if (!node.row->error->position.known()) node.row->error->position = node.resource->position;
   node.value = Value::unknown();
   end(node, Outcome::failed);
@@ -299,7 +302,7 @@ void Walk::fail_node(Node& node, const Failure& failure) {
 
 void Walk::end(Node& node, Outcome outcome) {
   if (outcome == Outcome::excluded) run_.records.withdraw(node.id);
-  if (node.polls > 0) run_.announce(Progress::Step::done, node.row.value_or(Row{.id = node.id}));
+  if (node.polls > 0) run_.announce(Progress::Step::done, node.row ? *node.row : Row{.id = node.id});
   if (std::exchange(node.outcome, outcome) == Outcome::pending) {
     for (Node* dependant : node.dependants) {
       if (--dependant->unmet == 0) schedule(*dependant);

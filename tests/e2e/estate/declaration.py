@@ -177,7 +177,7 @@ def storage():
         of_bucket("cors_configuration", cors_rule={"allowed_methods": ["GET"], "allowed_origins": ["*"]}),
         of_bucket("logging", target_bucket="logs", target_prefix="assets/"),
         of_bucket("accelerate_configuration", status="Enabled"),
-        of_bucket("request_payment_configuration", payer="BucketOwner"),
+        of_bucket("request_payment_configuration", payer="Requester"),
         of_bucket("website_configuration", index_document={"suffix": "index.html"}),
         of("ecr_repository", name="team/app"),
         of("ecr_lifecycle_policy", **repository, policy=EXPIRY),

@@ -165,7 +165,7 @@ class Eks:
 
 class Payment:
     def __init__(self):
-        self.setting = b"<RequestPaymentConfiguration><Payer>BucketOwner</Payer></RequestPaymentConfiguration>"
+        self.setting = b"<RequestPaymentConfiguration><Payer>Requester</Payer></RequestPaymentConfiguration>"
 
     def answer(self, call):
         if "?requestPayment" not in call.path:
