@@ -187,6 +187,17 @@ def test_a_silent_watch_is_replaced(controllers, kube_proxy, ns):
     assert any("it was silent" in line.get("error", "") for line in replica.log())
 
 
+def test_a_passing_denial_of_the_clusters_identity_is_not_remembered(controllers, graft, cluster, kube_proxy, ns):
+    graft.apply([holds(ns, "1")], "--ledger", "cluster", "-n", ns)
+    denial = (403, b'{"kind": "Status", "message": "starting"}')
+    kube_proxy.before = lambda call: denial if call.path == "/api/v1/namespaces/kube-system" else None
+    controllers.start()
+    controllers.submit(holds(ns, "2"))
+    controllers.reaches("Invalid")
+    kube_proxy.before = lambda call: None
+    eventually(lambda: value(cluster, ns) == "2", "the change", seconds=50)
+
+
 def test_it_outlives_the_api_server(controllers, cluster, ns):
     replica = controllers.start()
     controllers.submit(holds(ns, "1"))

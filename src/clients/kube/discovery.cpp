@@ -66,11 +66,12 @@ Value Discovery::document(const std::string& path, Duration oldest, bool may_be_
   if (!answer->time || Clock::now() - *answer->time > oldest) {
     try {
       answer->document = client_.get(path).value_or(Value());
+      answer->time = Clock::now();
     } catch (const ApiFailure& failure) {
       if (!may_be_denied || failure.code() != 403) throw;
-      answer->document = Value();
+      // A server that is starting denies everything for a moment. So what was known stays, and is soon asked again.
+      answer->time = Clock::now() - usual_age + age_when_missing;
     }
-    answer->time = Clock::now();
   }
   return answer->document;
 }
