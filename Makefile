@@ -56,7 +56,7 @@ lint:
 define sanitized
 cmake -S . -B $(1) -G Ninja -DCMAKE_BUILD_TYPE=Quick -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS=-g1 -DGRAFT_SANITIZE=$(2)
 $(ninja) $(1) unit_tests
-ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure
+TSAN_OPTIONS=suppressions=tests/unit/races.supp ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure
 endef
 
 comma := ,

@@ -111,7 +111,10 @@ std::string PluginProcess::read_handshake() {
 // Throws the log away, but for the first line of a panic.
 void PluginProcess::drain_log() {
   std::string text;
-  while (!closing_ && read_some(child_.errors(), 200ms, text)) {
+  for (bool is_drained = false; !is_drained;) {
+    const bool was_closing = closing_;  // what was written before the kill is still read
+    const std::size_t held = text.size();
+    is_drained = !read_some(child_.errors(), 200ms, text) || (was_closing && text.size() == held);
     std::size_t start = 0;
     for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
       const std::string_view line = std::string_view(text).substr(start, end - start);
