@@ -8,21 +8,21 @@
 namespace graft {
 namespace {
 
-const std::string no_text;
-const Value::Items no_items;
-const Value::Members no_members;
+constexpr std::size_t most_scanned_members = 16;
+
+struct Spelled {
+  std::int64_t bits = 0;
+  std::string text;
+};
+
+template <typename Content>
+const Content no_content{};
 const Value null_value;
 
 template <typename Members>
 auto lower_bound_of(Members& members, std::string_view key) {
   return std::lower_bound(members.begin(), members.end(), key,
                           [](const Member& member, std::string_view wanted) { return wanted.compare(member.key) > 0; });
-}
-
-template <typename Container>
-Container& unshared(std::shared_ptr<Container>& shared) {
-  if (shared.use_count() > 1) shared = std::make_shared<Container>(*shared);
-  return *shared;
 }
 
 template <typename Test>
@@ -38,46 +38,59 @@ bool any_part(const Value& value, const Test& test) {
 
 }  // namespace
 
-Value::Value(double value) : kind_(Kind::real), integer_(std::bit_cast<std::int64_t>(value)) {}
-Value::Value(std::string value) : kind_(Kind::string), data_(std::move(value)) {}
+template <typename Content>
+struct Value::BoxOf : Box {
+  explicit BoxOf(Content given) : content(std::move(given)) {}
+
+  Content content;
+};
+
+template <typename Content>
+void Value::put_in_box(Content content) {
+  Box* box = new BoxOf<Content>(std::move(content));
+  if (head_.boxed) let_go();
+  data_.box = box;
+  head_.boxed = true;
+}
+
+template <typename Content>
+const Content& Value::content() const {
+  return head_.boxed ? static_cast<const BoxOf<Content>*>(data_.box)->content : no_content<Content>;
+}
+
+template <typename Content>
+Content& Value::edit_content() {
+  if (!head_.boxed || data_.box->owners.load(std::memory_order_acquire) > 1) put_in_box(content<Content>());
+  return static_cast<BoxOf<Content>*>(data_.box)->content;
+}
+
+void Value::let_go() noexcept {
+  Box* box = data_.box;
+  // A sole owner has nobody to race with, and a load is much cheaper than a locked subtraction.
+  if (box->owners.load(std::memory_order_acquire) > 1 && box->owners.fetch_sub(1, std::memory_order_acq_rel) > 1)
+    return;
+  switch (kind()) {
+    case Kind::string: delete static_cast<BoxOf<std::string>*>(box); break;
+    case Kind::list: delete static_cast<BoxOf<Items>*>(box); break;
+    case Kind::map: delete static_cast<BoxOf<Members>*>(box); break;
+    default: delete static_cast<BoxOf<Spelled>*>(box);
+  }
+}
+
+std::int64_t Value::bits() const { return head_.boxed ? content<Spelled>().bits : data_.bits; }
+
+Value::Value(double value) : head_{Kind::real}, data_{std::bit_cast<std::int64_t>(value)} {}
 Value::Value(std::string_view value) : Value(std::string(value)) {}
 Value::Value(const char* value) : Value(std::string(value)) {}
-Value::Value(const Value& other) = default;
-Value::~Value() = default;
 
-Value::Value(Value&& other) noexcept
-    : kind_(other.kind_),
-      sensitive_(other.sensitive_),
-      open_(other.open_),
-      spelling_lost_(other.spelling_lost_),
-      position_(other.position_),
-      integer_(other.integer_),
-      data_(std::move(other.data_)) {
-  other.kind_ = Kind::null;
-}
-
-// Both go through a temporary, because `other` may be a part of this value.
-Value& Value::operator=(const Value& other) {
-  if (this != &other) *this = Value(other);
-  return *this;
-}
-
-Value& Value::operator=(Value&& other) noexcept {
-  Value taken(std::move(other));
-  kind_ = taken.kind_;
-  sensitive_ = taken.sensitive_;
-  open_ = taken.open_;
-  spelling_lost_ = taken.spelling_lost_;
-  position_ = taken.position_;
-  integer_ = taken.integer_;
-  data_ = std::move(taken.data_);
-  return *this;
+Value::Value(std::string value) : head_{Kind::string} {
+  if (!value.empty()) put_in_box(std::move(value));
 }
 
 Value Value::list(Items items) {
   Value value;
-  value.kind_ = Kind::list;
-  value.data_ = std::make_shared<Items>(std::move(items));
+  value.head_.kind = Kind::list;
+  if (!items.empty()) value.put_in_box(std::move(items));
   return value;
 }
 
@@ -103,8 +116,8 @@ Value Value::map(Members members) {
     members = std::move(sorted);
   }
   Value value;
-  value.kind_ = Kind::map;
-  value.data_ = std::make_shared<Members>(std::move(members));
+  value.head_.kind = Kind::map;
+  if (!members.empty()) value.put_in_box(std::move(members));
   return value;
 }
 
@@ -112,12 +125,12 @@ Value Value::strings(const std::vector<std::string>& texts) { return list(Items(
 
 Value Value::unknown() {
   Value value;
-  value.kind_ = Kind::unknown;
+  value.head_.kind = Kind::unknown;
   return value;
 }
 
 std::string_view Value::kind_name() const {
-  switch (kind_) {
+  switch (kind()) {
     case Kind::null: return "null";
     case Kind::boolean: return "a boolean";
     case Kind::integer: return "an integer";
@@ -131,53 +144,51 @@ std::string_view Value::kind_name() const {
 }
 
 void Value::fail_expecting(std::string_view wanted) const {
-  fail_at(position_, fmt::format("expected {}, found {}", wanted, kind_name()));
+  fail_at(position(), fmt::format("expected {}, found {}", wanted, kind_name()));
 }
 
 bool Value::as_bool() const {
   if (!is_bool()) fail_expecting("true or false");
-  return integer_ != 0;
+  return bits() != 0;
 }
 
 std::int64_t Value::as_int() const {
   if (!is_int()) fail_expecting("an integer");
-  return integer_;
+  return bits();
 }
 
 double Value::as_double() const {
   if (!is_number()) fail_expecting("a number");
-  return is_int() ? static_cast<double>(integer_) : std::bit_cast<double>(integer_);
+  return is_int() ? static_cast<double>(bits()) : std::bit_cast<double>(bits());
 }
 
 const std::string& Value::as_string() const {
   if (!is_string()) fail_expecting("a string");
-  return std::get<std::string>(data_);
+  return content<std::string>();
 }
 
 std::string Value::as_text() const {
   if (!is_scalar()) fail_expecting("a string");
   if (is_string()) return as_string();
   if (!spelling().empty()) return spelling();
-  if (spelling_lost_) {
-    fail_at(position_, fmt::format("expected a string, found {}", kind_name()),
+  if (head_.spelling_lost) {
+    fail_at(position(), fmt::format("expected a string, found {}", kind_name()),
             "put it in quotes: the API server does not keep the text of an unquoted value");
   }
   if (is_bool()) return is_true() ? "true" : "false";
-  return is_int() ? std::to_string(integer_) : fmt::format("{}", as_double());
+  return is_int() ? std::to_string(bits()) : fmt::format("{}", as_double());
 }
 
-const std::string& Value::str() const { return is_string() ? std::get<std::string>(data_) : no_text; }
+const std::string& Value::str() const { return is_string() ? content<std::string>() : no_content<std::string>; }
 
 const Value::Items& Value::items() const {
-  if (is_null()) return no_items;
-  if (!is_list()) fail_expecting("a list");
-  return *std::get<std::shared_ptr<Items>>(data_);
+  if (!is_list() && !is_null()) fail_expecting("a list");
+  return content<Items>();
 }
 
 const Value::Members& Value::members() const {
-  if (is_null()) return no_members;
-  if (!is_map()) fail_expecting("a map");
-  return *std::get<std::shared_ptr<Members>>(data_);
+  if (!is_map() && !is_null()) fail_expecting("a map");
+  return content<Members>();
 }
 
 std::size_t Value::size() const {
@@ -187,7 +198,14 @@ std::size_t Value::size() const {
 
 const Value* Value::find(std::string_view key) const {
   if (!is_map()) return nullptr;
-  const Members& all = members();
+  const Members& all = content<Members>();
+  // In a small map, comparing lengths first rules most keys out without reading them.
+  if (all.size() <= most_scanned_members) {
+    for (const Member& member : all) {
+      if (member.key == key) return &member.value;
+    }
+    return nullptr;
+  }
   const auto found = lower_bound_of(all, key);
   return found != all.end() && found->key == key ? &found->value : nullptr;
 }
@@ -198,21 +216,15 @@ const Value& Value::operator[](std::string_view key) const {
 }
 
 Value::Items& Value::edit_items() {
-  if (is_null()) {
-    kind_ = Kind::list;
-    data_ = std::make_shared<Items>();
-  }
+  if (is_null()) head_.kind = Kind::list;
   if (!is_list()) fail_expecting("a list");
-  return unshared(std::get<std::shared_ptr<Items>>(data_));
+  return edit_content<Items>();
 }
 
 Value::Members& Value::edit_members() {
-  if (is_null()) {
-    kind_ = Kind::map;
-    data_ = std::make_shared<Members>();
-  }
+  if (is_null()) head_.kind = Kind::map;
   if (!is_map()) fail_expecting("a map");
-  return unshared(std::get<std::shared_ptr<Members>>(data_));
+  return edit_content<Members>();
 }
 
 Value& Value::edit(std::string_view key) {
@@ -233,15 +245,18 @@ bool Value::erase(std::string_view key) {
 
 void Value::push_back(Value value) { edit_items().push_back(std::move(value)); }
 
-const std::string& Value::spelling() const { return is_bool() || is_number() ? std::get<std::string>(data_) : no_text; }
+const std::string& Value::spelling() const {
+  return is_bool() || is_number() ? content<Spelled>().text : no_content<std::string>;
+}
 
 void Value::set_spelling(std::string text) {
-  if (is_bool() || is_number()) data_ = std::move(text);
+  if (is_bool() || is_number()) put_in_box(Spelled{bits(), std::move(text)});
 }
 
 template <typename Visit>
 void Value::edit_deep(const Visit& visit) {
   visit(*this);
+  if (!head_.boxed) return;
   if (is_list()) {
     for (Value& item : edit_items()) item.edit_deep(visit);
   } else if (is_map()) {
@@ -250,15 +265,15 @@ void Value::edit_deep(const Visit& visit) {
 }
 
 void Value::mark_spelling_lost() {
-  edit_deep([](Value& part) { part.spelling_lost_ = true; });
+  edit_deep([](Value& part) { part.head_.spelling_lost = true; });
 }
 
 void Value::mark_sensitive() {
-  edit_deep([](Value& part) { part.sensitive_ = true; });
+  edit_deep([](Value& part) { part.head_.sensitive = true; });
 }
 
 void Value::mark_open() {
-  edit_deep([](Value& part) { part.open_ = part.is_map(); });
+  edit_deep([](Value& part) { part.head_.open = part.is_map(); });
 }
 
 bool Value::contains_sensitive() const {
@@ -270,10 +285,10 @@ bool Value::contains_unknown() const {
 }
 
 bool Value::operator==(const Value& other) const {
-  if (kind_ != other.kind_) return is_number() && other.is_number() && as_double() == other.as_double();
-  switch (kind_) {
+  if (kind() != other.kind()) return is_number() && other.is_number() && as_double() == other.as_double();
+  switch (kind()) {
     case Kind::boolean:
-    case Kind::integer: return integer_ == other.integer_;
+    case Kind::integer: return bits() == other.bits();
     case Kind::real: return as_double() == other.as_double();
     case Kind::string: return str() == other.str();
     case Kind::list: return &items() == &other.items() || items() == other.items();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
@@ -7,7 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
+#include <utility>
 #include <vector>
 
 #include "core/position.h"
@@ -16,7 +17,7 @@ namespace graft {
 
 struct Member;
 
-// A JSON-like tree. Copies are cheap and independent: lists and maps are shared until one side changes.
+// A JSON-like tree. Copies are cheap and independent: texts, lists and maps are shared until one side changes.
 // The as_* accessors throw an input error at the value's position when the kind is another.
 class Value {
  public:
@@ -27,22 +28,32 @@ class Value {
   // NOLINTBEGIN(google-explicit-constructor): scalars convert, so that trees can be written as literals
   Value() = default;
   template <std::same_as<bool> Bool>
-  Value(Bool value) : kind_(Kind::boolean), integer_(value ? 1 : 0) {}
+  Value(Bool value) : head_{Kind::boolean}, data_{value ? 1 : 0} {}
   template <std::integral Integer>
   requires(!std::same_as<Integer, bool>) Value(Integer value)
-      : kind_(Kind::integer), integer_(static_cast<std::int64_t>(value)) {}
+      : head_{Kind::integer}, data_{static_cast<std::int64_t>(value)} {}
   Value(double value);
   Value(std::string value);
   Value(std::string_view value);
   Value(const char* value);
   // NOLINTEND(google-explicit-constructor)
 
-  // Out of line, which keeps the variant's machinery out of every other file's build.
-  Value(const Value& other);
-  Value(Value&& other) noexcept;
-  Value& operator=(const Value& other);
-  Value& operator=(Value&& other) noexcept;
-  ~Value();
+  Value(const Value& other) noexcept : head_(other.head_), data_(other.data_) {
+    if (head_.boxed) data_.box->owners.fetch_add(1, std::memory_order_relaxed);
+  }
+  Value(Value&& other) noexcept : head_(other.head_), data_(other.data_) {
+    other.head_.kind = Kind::null;
+    other.head_.boxed = false;
+  }
+  // By value, because `other` may be a part of this one.
+  Value& operator=(Value other) noexcept {
+    std::swap(head_, other.head_);
+    std::swap(data_, other.data_);
+    return *this;
+  }
+  ~Value() {
+    if (head_.boxed) let_go();
+  }
 
   static Value list(Items items = {});
   static Value map();
@@ -51,17 +62,17 @@ class Value {
   static Value strings(const std::vector<std::string>& texts);
   static Value unknown();  // known only after apply
 
-  Kind kind() const { return kind_; }
+  Kind kind() const { return head_.kind; }
   std::string_view kind_name() const;  // "a string", "a list", ...
-  bool is_null() const { return kind_ == Kind::null; }
-  bool is_bool() const { return kind_ == Kind::boolean; }
-  bool is_int() const { return kind_ == Kind::integer; }
-  bool is_number() const { return kind_ == Kind::integer || kind_ == Kind::real; }
-  bool is_string() const { return kind_ == Kind::string; }
+  bool is_null() const { return head_.kind == Kind::null; }
+  bool is_bool() const { return head_.kind == Kind::boolean; }
+  bool is_int() const { return head_.kind == Kind::integer; }
+  bool is_number() const { return head_.kind == Kind::integer || head_.kind == Kind::real; }
+  bool is_string() const { return head_.kind == Kind::string; }
   bool is_scalar() const { return is_bool() || is_number() || is_string(); }
-  bool is_list() const { return kind_ == Kind::list; }
-  bool is_map() const { return kind_ == Kind::map; }
-  bool is_unknown() const { return kind_ == Kind::unknown; }
+  bool is_list() const { return head_.kind == Kind::list; }
+  bool is_map() const { return head_.kind == Kind::map; }
+  bool is_unknown() const { return head_.kind == Kind::unknown; }
 
   bool as_bool() const;
   std::int64_t as_int() const;
@@ -71,8 +82,8 @@ class Value {
   std::string as_text() const;
   // Lenient reads, for replies in which a field may be missing.
   const std::string& str() const;  // empty unless a string
-  bool is_true() const { return is_bool() && integer_ != 0; }
-  std::int64_t int_or(std::int64_t fallback) const { return is_int() ? integer_ : fallback; }
+  bool is_true() const { return is_bool() && bits() != 0; }
+  std::int64_t int_or(std::int64_t fallback) const { return is_int() ? bits() : fallback; }
 
   // Null reads as an empty list or map, and becomes one when it is changed.
   const Items& items() const;
@@ -90,8 +101,8 @@ class Value {
   void push_back(Value value);
 
   // For a member of a map, the position of its key.
-  Position position() const { return position_; }
-  void set_position(Position position) { position_ = position; }
+  Position position() const { return head_.position; }
+  void set_position(Position position) { head_.position = position; }
 
   // The source text of an unquoted boolean or number, or the digits of a number that a double cannot hold.
   const std::string& spelling() const;
@@ -99,10 +110,10 @@ class Value {
   void mark_spelling_lost();  // all the way down: the tree came through an API server's JSON
 
   // Marks go all the way down, so a part taken from a sensitive value is sensitive.
-  bool sensitive() const { return sensitive_; }
+  bool sensitive() const { return head_.sensitive; }
   void mark_sensitive();
   // An open map may gain members at apply, so a missing one is unknown and not an error.
-  bool open() const { return open_; }
+  bool open() const { return head_.open; }
   void mark_open();
 
   bool contains_sensitive() const;
@@ -112,17 +123,39 @@ class Value {
   bool operator==(const Value& other) const;
 
  private:
+  // A run holds millions of values, so one is three words, and what does not fit is in a box that its copies share.
+  struct Box {
+    std::atomic<std::size_t> owners = 1;
+  };
+  template <typename Content>
+  struct BoxOf;
+  struct Head {
+    Kind kind = Kind::null;
+    bool boxed = false;  // an empty text, list or map needs no box, nor does a number with no spelling
+    bool sensitive = false;
+    bool open : 1 = false;
+    bool spelling_lost : 1 = false;
+    Position position;
+  };
+  union Data {
+    std::int64_t bits;  // of a boolean or a number
+    Box* box;
+  };
+
+  template <typename Content>
+  void put_in_box(Content content);
+  template <typename Content>
+  const Content& content() const;
+  template <typename Content>
+  Content& edit_content();
+  void let_go() noexcept;
+  std::int64_t bits() const;
   [[noreturn]] void fail_expecting(std::string_view wanted) const;
   template <typename Visit>
   void edit_deep(const Visit& visit);
 
-  Kind kind_ = Kind::null;
-  bool sensitive_ = false;
-  bool open_ = false;
-  bool spelling_lost_ = false;
-  Position position_;
-  std::int64_t integer_ = 0;  // also a boolean, or the bits of a real
-  std::variant<std::string, std::shared_ptr<Items>, std::shared_ptr<Members>> data_;
+  Head head_;
+  Data data_{0};
 };
 
 struct Member {

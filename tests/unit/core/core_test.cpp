@@ -1,10 +1,12 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <random>
 
 #include "core/clock.h"
 #include "core/encoding.h"
 #include "core/files.h"
+#include "core/gzip.h"
 #include "core/json_writer.h"
 #include "core/path.h"
 #include "core/secrets.h"
@@ -31,6 +33,44 @@ TEST(Value, CanBeAssignedItsOwnPart) {
   EXPECT_EQ(to_json(value), "[1,2]");
 }
 
+TEST(Value, ASpellingIsItsOwnAndLeavesTheNumber) {
+  Value number = 644;
+  number.set_spelling("644");
+  Value copy = number;
+  copy.set_spelling("+644");
+  EXPECT_EQ(number.spelling(), "644");
+  EXPECT_EQ(copy.as_int(), 644);
+  EXPECT_EQ(copy, Value(644));
+}
+
+TEST(Value, WhatIsEmptyKeepsItsKindAndIsNotShared) {
+  Value list = Value::list();
+  Value map = Value::map();
+  list.push_back("");
+  map.set("k", list);
+  EXPECT_EQ(to_json(Value::list({map, Value::list(), Value::map()})), R"([{"k":[""]},[],{}])");
+}
+
+TEST(Value, MembersAreFoundInMapsOfEverySize) {
+  Value map;
+  for (int size = 1; size <= 40; ++size) {
+    map.set(std::to_string(size), size);
+    for (int key = 0; key <= size + 1; ++key) {
+      EXPECT_EQ(map[std::to_string(key)], key >= 1 && key <= size ? Value(key) : Value());
+    }
+  }
+}
+
+TEST(Value, ThreadsMayChangeTheirCopiesOfOne) {
+  const Value shared = Value::map({{"tags", Value::map({{"a", "text"}})}});
+  parallel_for(2000, 4, [&](std::size_t index) {
+    Value copy = shared;
+    copy.edit("tags").set("b", index);
+    EXPECT_EQ(copy["tags"], Value::map({{"a", "text"}, {"b", index}}));
+  });
+  EXPECT_EQ(to_json(shared), R"({"tags":{"a":"text"}})");
+}
+
 TEST(Value, AMapSortsItsKeysAndKeepsTheLastOfEqualOnes) {
   EXPECT_EQ(to_json(Value::map({{"b", 1}, {"a", 2}, {"b", 3}})), R"({"a":2,"b":3})");
 }
@@ -47,6 +87,15 @@ TEST(Value, TextIsTheSpellingUnlessItWasLost) {
 TEST(Value, AWrongKindIsReportedAtItsPosition) {
   const Value value = placed(3, {register_file("a.yaml"), 4, 7});
   EXPECT_EQ(thrown_by([&] { value.items(); }), "a.yaml:4:7: expected a list, found an integer");
+}
+
+TEST(Gzip, ReadsBackWhatDoesNotShrink) {
+  std::mt19937 random(1);
+  for (const std::size_t size : {0, 1, 255, 256, 100'000}) {
+    std::string noise(size, '\0');
+    for (char& byte : noise) byte = static_cast<char>(random());
+    EXPECT_EQ(gunzip(gzip(noise).value_or("")), noise);
+  }
 }
 
 TEST(Path, ReadsBackWhatItWrites) {
