@@ -7,6 +7,8 @@ aws:
     dns_suffix: {data: aws_partition, take: "{item.dns_suffix}"}
     partition: {data: aws_partition, take: "{item.partition}"}
     region: {data: aws_region, take: "{item.region|item.name}"}
+  known_facts:  # the provider asks STS as it starts, and puts the answer into every identity
+    account: {identity: aws_iam_outbound_web_identity_federation, take: "{item.account_id}"}
   place: [account, region]
   region_field: region
   tags: tags

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from harness import DENIED, TRUST, cloud, make_subnet, make_vpc, network, subnets, tag_list, tags, vpcs
 
 OTHER_ACCOUNT = "arn:aws:iam::222222222222:role/graft"
@@ -162,6 +163,19 @@ def test_accounts_and_regions_share_a_stack(graft, aws, ec2):
     graft.env["AWS_REGION"] = "us-east-1"
     graft.destroy()
     assert vpcs(other) == vpcs(west) == []
+
+
+@pytest.mark.parametrize(
+    "config",
+    [{}, {"skip_credentials_validation": True, "skip_requesting_account_id": True}],
+    ids=["known-to-the-provider", "unknown-to-it"],
+)
+def test_the_account_is_checked_with_one_call(graft, aws, config):
+    targets = {"prod": {"provider": "aws", "account": "333333333333", "config": config}}
+    aws.calls.clear()
+    message = graft.plan(graft.stack({**network()[0], "target": "prod"}, targets=targets), code=1).text
+    assert "its credentials lead to 123456789012" in message
+    assert [call.action for call in aws.calls] == ["GetCallerIdentity"]
 
 
 def test_every_fault_in_the_input_is_located_with_no_call(graft, aws):

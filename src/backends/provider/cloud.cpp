@@ -38,13 +38,23 @@ Cloud::Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, Value config,
       entry_(provider_entry(name_)),
       client_(std::move(schema), std::move(config), std::move(environment)) {}
 
+// An older provider, or one that was told not to ask, does not know it. Real trouble shows in the next search.
+Value::Items Cloud::known_fact(const std::string& name) {
+  const auto known = entry_.known_facts.find(name);
+  if (known == entry_.known_facts.end()) return {};
+  Value::Items found;
+  Diagnostics().attempt({}, [&] { found = search(known->second, Value::map(), ""); });
+  return found;
+}
+
 Value Cloud::facts() {
   const std::lock_guard lock(mutex_);
   if (facts_) return *facts_;
   Value facts = Value::map();
-  for (const auto& fact : entry_.facts) {
-    const Value::Items found = search(fact.second, facts, "");
-    if (!found.empty()) facts.set("@" + fact.first, found.front());
+  for (const auto& [name, steps] : entry_.facts) {
+    Value::Items found = known_fact(name);
+    if (found.empty()) found = search(steps, facts, "");
+    if (!found.empty()) facts.set("@" + name, found.front());
   }
   return facts_.emplace(std::move(facts));
 }
@@ -95,6 +105,7 @@ Value Cloud::source_of(const Step& step, const Value& scope, const std::string& 
     const std::string id = fill_text(step.with.str(), scope);
     return id.empty() ? Value() : read_by_id(step.read, id, region, step.missing).state;
   }
+  if (!step.identity.empty()) return client_.complete_identity(step.identity, fill_arguments(step.with, scope));
   if (!step.list.empty()) {
     const Field& schema = client_.schema().get(plugin::ProviderSchema::Section::list, step.list).root;
     const Value config = in_region(fill_arguments(step.with, scope), schema, region);

@@ -36,6 +36,7 @@ class Cloud {
   Value in_region(Value config, const Field& schema, const std::string& region) const;
 
  private:
+  Value::Items known_fact(const std::string& name);
   Value source_of(const Step& step, const Value& scope, const std::string& region);
   void add_results(const Step& step, Value scope, const std::string& region, Value::Items& results);
   template <typename Call>

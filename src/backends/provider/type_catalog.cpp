@@ -16,9 +16,11 @@ void expect_keys(const Value& map, std::string_view what, const Names& known) {
 
 Step read_step(const Value& step) {
   if (step.is_string()) return {.take = step};
-  expect_keys(step, "a step", {"data", "list", "read", "with", "each", "where", "take", "contains", "missing"});
+  expect_keys(step, "a step",
+              {"data", "list", "identity", "read", "with", "each", "where", "take", "contains", "missing"});
   return {.data = step["data"].str(),
           .list = step["list"].str(),
+          .identity = step["identity"].str(),
           .read = step["read"].str(),
           .with = step["with"],
           .each = step["each"].str(),
@@ -131,13 +133,14 @@ TypeEntry read_type_entry(const Value& entry) {
 }
 
 ProviderEntry read_provider_entry(const Value& entry) {
-  expect_keys(
-      entry, "a provider",
-      {"ledger_only", "config", "facts", "place", "tags", "all_tags", "plain_tags", "default_tags", "arns_by_tags",
-       "region_field", "data_endings", "missing", "compare", "create_only", "options", "several", "on_delete"});
+  expect_keys(entry, "a provider",
+              {"ledger_only", "config", "facts", "known_facts", "place", "tags", "all_tags", "plain_tags",
+               "default_tags", "arns_by_tags", "region_field", "data_endings", "missing", "compare", "create_only",
+               "options", "several", "on_delete"});
   return {.ledger_only = entry["ledger_only"].is_true(),
           .config = entry["config"],
           .facts = read_searches(entry["facts"]),
+          .known_facts = read_searches(entry["known_facts"]),
           .place = read_names(entry["place"]),
           .tags = entry["tags"].str(),
           .all_tags = read_names(entry["all_tags"]),

@@ -17,9 +17,10 @@ bool is_among(std::string_view name, const Names& names);
 
 // Turns one item into any number. Its values hold patterns.
 struct Step {
-  std::string data;  // a data source to read, or
-  std::string list;  // a resource type whose identities to list, or
-  std::string read;  // a resource type to import, with `with` as the id; with none, the item itself is used
+  std::string data;      // a data source to read, or
+  std::string list;      // a resource type whose identities to list, or
+  std::string identity;  // a resource type whose identity, given in `with`, the provider completes, or
+  std::string read;      // a resource type to import, with `with` as the id; with none, the item itself is used
   Value with;
   std::string each;
   Value where;
@@ -88,6 +89,7 @@ struct ProviderEntry {
   bool ledger_only = false;
   Value config;
   std::map<std::string, Search> facts;
+  std::map<std::string, Search> known_facts;  // tried first, since they make no call
   Names place;
   std::string tags;
   Names all_tags;

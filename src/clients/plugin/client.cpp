@@ -151,6 +151,10 @@ Instance Client::import_by_identity(const std::string& type, const Value& identi
   return import(type, request.SerializeAsString());
 }
 
+Value Client::complete_identity(const std::string& type, const Value& identity) {
+  return unpack(import_by_identity(type, identity).identity, schema_->get(Section::identity, type).root);
+}
+
 Instance Client::read(const std::string& type, const Instance& known) {
   if (known.state.is_null()) return {};
   wire::ReadRequest request;

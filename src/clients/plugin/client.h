@@ -49,6 +49,7 @@ class Client {
   // Both give the stub that read() completes.
   Instance import_by_id(const std::string& type, const std::string& id);
   Instance import_by_identity(const std::string& type, const Value& identity);
+  Value complete_identity(const std::string& type, const Value& identity);  // by an import, with no read
   Instance read(const std::string& type, const Instance& known);
   Value upgrade(const std::string& type, std::int64_t version, const Value& state);
   Plan plan(const std::string& type, const Instance& prior, const Value& proposed, const Value& config);
