@@ -23,7 +23,7 @@ struct Arguments {
   std::string context;
   std::string space;
   std::string timeout = "30m";
-  std::string parallel = "16";
+  std::string parallel = "auto";
   std::string plan_out;
   std::string plan_in;
   std::string serve;

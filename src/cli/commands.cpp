@@ -33,7 +33,8 @@ const Flag yes_flag{"yes", 'y', "", "Do not ask first", &Arguments::yes};
 const Flag timeout_flag{"timeout", 0, "TIME", "After this, start no write and wait no longer", &Arguments::timeout};
 const Flags run_flags{
     timeout_flag,
-    {"parallel", 0, "N", "Writes at once, for each cluster or account", &Arguments::parallel},
+    {"parallel", 0, "N", "Writes at once, for each cluster or account; auto is 16, and up to 64 for a cluster",
+     &Arguments::parallel},
     output_flag({"text", "json"}),
 };
 

@@ -19,18 +19,24 @@ namespace {
 
 using Pass = std::function<Report(const engine::Options&)>;
 
-engine::Options options_from(const Arguments& arguments) {
+std::optional<std::size_t> parallel_of(const Arguments& arguments) {
   constexpr std::size_t most_parallel = 1024;
-  engine::Options options{
-      .deadline = Clock::now() + timeout_of(arguments), .stop = &interruption(), .wait_until_ready = arguments.wait};
   const std::string& text = arguments.parallel;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), options.parallel);
-  if (parsed.ptr != text.data() + text.size() || parsed.ec != std::errc() || options.parallel == 0 ||
-      options.parallel > most_parallel) {
+  if (text == "auto") return std::nullopt;
+  std::size_t count = 0;
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (parsed.ptr != text.data() + text.size() || parsed.ec != std::errc() || count == 0 || count > most_parallel) {
     fail(ErrorKind::input, fmt::format("--parallel cannot be \"{}\"", text),
-         fmt::format("give 1 to {}", most_parallel));
+         fmt::format("give 1 to {}, or auto", most_parallel));
   }
-  return options;
+  return count;
+}
+
+engine::Options options_from(const Arguments& arguments) {
+  return {.parallel = parallel_of(arguments),
+          .deadline = Clock::now() + timeout_of(arguments),
+          .stop = &interruption(),
+          .wait_until_ready = arguments.wait};
 }
 
 Report run_pass(const Pass& pass, engine::Options options) {

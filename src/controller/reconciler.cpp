@@ -17,6 +17,8 @@
 namespace graft::controller {
 namespace {
 
+constexpr std::size_t writes_at_once = 16;  // fewer than the CLI's, since many stacks run side by side
+
 using State = Outcome::State;
 
 // What `replace: always` goes by. Pausing a stack is no reason to run its Jobs again.
@@ -210,6 +212,7 @@ class Attempt {
     holds_ = memory_.history.holds_at(Clock::now());
     calls_ = {};
     options.stop = &turn_.stop;
+    options.parallel = writes_at_once;
     options.waits = false;
     options.revision = revision_of(object_.value());
     options.held_back = holds_.writes;

@@ -34,10 +34,15 @@ std::optional<std::string> gzip(std::string_view content) {
     return std::nullopt;
   }
   const StreamGuard guard(&stream, deflateEnd);
-  std::string bytes(deflateBound(&stream, content.size()), '\0');
   feed(stream, content);
-  drain_into(stream, bytes, 0);
-  if (deflate(&stream, Z_FINISH) != Z_STREAM_END) return std::nullopt;
+  std::string bytes;
+  int status = Z_OK;
+  while (status == Z_OK) {
+    bytes.resize(std::max(bytes.size() * 2, content.size() / 4 + 256));
+    drain_into(stream, bytes, stream.total_out);
+    status = deflate(&stream, Z_FINISH);
+  }
+  if (status != Z_STREAM_END) return std::nullopt;
   bytes.resize(stream.total_out);
   return bytes;
 }

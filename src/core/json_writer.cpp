@@ -12,6 +12,12 @@ namespace {
 
 constexpr int compact = -1;
 
+constexpr std::array<bool, 256> stands_for_itself = [] {
+  std::array<bool, 256> table{};
+  for (std::size_t code = ' '; code <= '~'; ++code) table[code] = code != '"' && code != '\\';
+  return table;
+}();
+
 void break_line(std::string& out, int depth) {
   if (depth != compact) out.append("\n").append(static_cast<std::size_t>(depth) * 2, ' ');
 }
@@ -96,10 +102,7 @@ void append_json_string(std::string& out, std::string_view text) {
   out += '"';
   while (!text.empty()) {
     std::size_t plain = 0;
-    while (plain < text.size() && text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' &&
-           text[plain] != '\\') {
-      ++plain;
-    }
+    while (plain < text.size() && stands_for_itself[static_cast<unsigned char>(text[plain])]) ++plain;
     out.append(text.substr(0, plain));
     text.remove_prefix(plain);
     if (text.empty()) break;

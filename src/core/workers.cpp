@@ -21,6 +21,11 @@ void Workers::submit(std::function<void()> task) {
   wake_.notify_one();
 }
 
+void Workers::raise_limit(std::size_t limit) {
+  const std::lock_guard lock(mutex_);
+  limit_ = std::max(limit_, limit);
+}
+
 void Workers::serve() {
   std::unique_lock lock(mutex_);
   while (true) {
@@ -58,6 +63,12 @@ void parallel_for(std::size_t count, std::size_t limit, const std::function<void
     drain();
   }
   if (first) std::rethrow_exception(first);
+}
+
+void parallel_compute(std::size_t count, const std::function<void(std::size_t)>& task) {
+  constexpr unsigned most_threads = 4;  // more would queue for the allocator
+  static const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, most_threads);
+  parallel_for(count, threads, task);
 }
 
 }  // namespace graft

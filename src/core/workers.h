@@ -19,6 +19,7 @@ class Workers {
   ~Workers();
 
   void submit(std::function<void()> task);
+  void raise_limit(std::size_t limit);  // from the next task on
 
  private:
   void serve();
@@ -34,5 +35,8 @@ class Workers {
 
 // Calls `task` with each index below `count`, at most `limit` at once, then rethrows the first exception.
 void parallel_for(std::size_t count, std::size_t limit, const std::function<void(std::size_t)>& task);
+
+// The same for work that never waits, on as many threads as pay off.
+void parallel_compute(std::size_t count, const std::function<void(std::size_t)>& task);
 
 }  // namespace graft

@@ -49,6 +49,7 @@ class Loader {
       add_manifests(std::move(document), documents);
     }
     lost_a_document_ = lost_a_document_ || diagnostics_.errors().size() > earlier_faults;
+    if (loose_.empty()) loose_.reserve(documents.size());
     for (Value& document : documents) {
       if (is_stack_document(document) && !is_passthrough(document)) {
         read_stack_document(document, folder);

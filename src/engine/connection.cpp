@@ -8,6 +8,11 @@
 namespace graft::engine {
 namespace {
 
+constexpr std::size_t usual_at_once = 16;
+// Writes that arrive together share etcd's work, and an API server that wants fewer says so. But each writer costs a
+// TLS handshake, so one is added only when there are enough writes to pay for it.
+constexpr std::size_t most_cluster_writers = 64;
+constexpr std::size_t writes_worth_a_writer = 32;
 constexpr std::size_t fewest_readers = 8;
 constexpr std::size_t preparers = 4;
 // A queued write holds several copies of its object, so deciding pauses while many wait. It goes on in spurts, whose
@@ -17,10 +22,11 @@ constexpr std::size_t few_queued_writes = 128;
 
 }  // namespace
 
-Connection::Connection(Driver& driver, std::size_t parallel)
+Connection::Connection(Driver& driver, ResourceKind kind, std::optional<std::size_t> parallel)
     : driver_(driver),
-      most_readers_(std::max(parallel, fewest_readers)),
-      writers_(std::max<std::size_t>(parallel, 1)),
+      most_readers_(std::max(parallel.value_or(usual_at_once), fewest_readers)),
+      widens_(kind == ResourceKind::kubernetes && !parallel),
+      writers_(std::max<std::size_t>(parallel.value_or(usual_at_once), 1)),
       readers_(most_readers_) {}
 
 void Connection::flush() {
@@ -48,7 +54,7 @@ void Connection::observe(std::vector<Job*> jobs) {
   std::erase_if(jobs, [](Job* job) { return job == nullptr || !job->admit(); });
   if (jobs.empty()) return;
 
-  std::vector<const Subject*> subjects;
+  Subjects subjects;
   subjects.reserve(jobs.size());
   for (const Job* job : jobs) subjects.push_back(&job->subject());
   const auto on_observed = [&](std::size_t index, Observation observed) {
@@ -57,7 +63,7 @@ void Connection::observe(std::vector<Job*> jobs) {
     undecided_.push_back(std::exchange(jobs[index], nullptr));
     start_deciders();
   };
-  if (const auto failure = failure_of([&] { backend_->observe_each(subjects, on_observed); })) {
+  if (const auto failure = failure_of([&] { backend_->observe(subjects, on_observed); })) {
     std::erase(jobs, nullptr);
     for (Job* job : jobs) job->on_failure(*failure);
   }
@@ -87,6 +93,7 @@ Job* Connection::next_to_decide() {
 void Connection::submit_write(std::function<void()> task) {
   const std::lock_guard lock(deciding_);
   ++queued_writes_;
+  if (widens_) writers_.raise_limit(std::min(most_cluster_writers, ++writes_ / writes_worth_a_writer));
   writers_.submit([this, task = std::move(task)] {
     {
       const std::lock_guard starting(deciding_);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "core/workers.h"
@@ -17,7 +18,7 @@ class Job;
 // have their own, so slow writes hold up no plan.
 class Connection {
  public:
-  Connection(Driver& driver, std::size_t parallel);
+  Connection(Driver& driver, ResourceKind kind, std::optional<std::size_t> parallel);
 
   // On the loop's thread: jobs gather until the loop is idle, and are then observed in one batch.
   void enqueue(Job& job) { gathered_.push_back(&job); }
@@ -45,8 +46,10 @@ class Connection {
   std::deque<Job*> undecided_;
   std::size_t deciders_ = 0;
   std::size_t queued_writes_ = 0;
+  std::size_t writes_ = 0;
 
   std::size_t most_readers_;
+  bool widens_;
   Workers writers_;
   Workers readers_;
 };

@@ -30,7 +30,7 @@ struct Options {
   // What was approved. If set, nothing is written that it does not name.
   const Report* bound = nullptr;
 
-  std::size_t parallel = 16;                              // writes at once, for each target
+  std::optional<std::size_t> parallel;                    // writes at once, for each target; unset, by its kind
   Clock::time_point deadline = Clock::time_point::max();  // after it no write starts, and every wait is an error
   const std::atomic<bool>* stop = nullptr;                // the same, on request
   bool wait_until_ready = false;                          // for every resource, not only those with readyWhen

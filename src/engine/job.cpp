@@ -120,6 +120,7 @@ void Job::describe(const policy::Decision& decision, const Write& write) {
   row_.uid = observed_.uid;
   row_.waiting_for.clear();
   row_.changes.clear();
+  row_.changes.reserve(write.entries.edits.size() + write.preview.changes.size());
   for (const EntryEdit& edit : write.entries.edits) row_.changes.push_back(change_of(edit));
   row_.changes.insert(row_.changes.end(), write.preview.changes.begin(), write.preview.changes.end());
   row_.notes = write.preview.notes;

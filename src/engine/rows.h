@@ -13,6 +13,7 @@ namespace graft::engine {
 // Gathers a run's rows, and folds the parts of one manifest into its single row.
 class Rows {
  public:
+  void reserve(std::size_t count) { rows_.reserve(count); }
   // `whole` is the id of the row that it is a part of, if any.
   void add(Row row, const std::string& whole);
   // The id for a record's teardown row: its own, unless its resource goes on with another object.

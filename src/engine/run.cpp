@@ -26,7 +26,7 @@ Connection& Run::connection_for(const Subject& subject) {
   std::string key = fmt::format("{} {} ", static_cast<int>(subject.kind), provider_of(subject.type));
   append_json(key, subject.target);
   std::unique_ptr<Connection>& connection = connections_[key];
-  if (!connection) connection = std::make_unique<Connection>(*drivers.at(subject.kind), options.parallel);
+  if (!connection) connection = std::make_unique<Connection>(*drivers.at(subject.kind), subject.kind, options.parallel);
   return *connection;
 }
 

@@ -84,6 +84,7 @@ void Walk::run() {
 }
 
 void Walk::add_rows(Rows& rows) {
+  rows.reserve(nodes_.size());
   for (Node* root : roots_) add_rows_of(*root, rows);
 }
 

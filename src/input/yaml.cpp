@@ -1,8 +1,11 @@
 #include "input/yaml.h"
 
 #include <algorithm>
+#include <iterator>
+#include <span>
 
 #include "core/text.h"
+#include "core/workers.h"
 #include "input/json_documents.h"
 #include "input/unicode.h"
 #include "input/yaml_document.h"
@@ -51,9 +54,9 @@ struct Reading {
   bool complete = true;
 };
 
-Reading read_as_yaml(std::string_view text, std::uint32_t file) {
+Reading read_parts(std::span<const DocumentText> parts, std::uint32_t file) {
   Reading reading;
-  for (const DocumentText& part : cut_into_documents(text)) {
+  for (const DocumentText& part : parts) {
     const Position start{file, part.line, 1};
     reading.complete &= reading.faults.attempt(start, [&] {
       Value document = read_yaml_document(part.text, start, reading.faults);
@@ -61,6 +64,23 @@ Reading read_as_yaml(std::string_view text, std::uint32_t file) {
     });
   }
   return reading;
+}
+
+Reading read_as_yaml(std::string_view text, std::uint32_t file) {
+  constexpr std::size_t share = 128;  // documents that are worth a thread
+  const std::vector<DocumentText> parts = cut_into_documents(text);
+  std::vector<Reading> readings((parts.size() + share - 1) / share);
+  parallel_compute(readings.size(), [&](std::size_t index) {
+    const auto rest = std::span(parts).subspan(index * share);
+    readings[index] = read_parts(rest.first(std::min(share, rest.size())), file);
+  });
+  Reading whole;
+  for (Reading& reading : readings) {
+    std::move(reading.documents.begin(), reading.documents.end(), std::back_inserter(whole.documents));
+    if (!reading.faults.errors().empty()) whole.faults.add(Failure(reading.faults.errors()));
+    whole.complete &= reading.complete;
+  }
+  return whole;
 }
 
 Reading read_as_json(std::string_view text, std::uint32_t file) {

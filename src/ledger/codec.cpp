@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "core/json_writer.h"
 #include "core/path.h"
 #include "core/text.h"
+#include "core/workers.h"
 #include "input/json.h"
 #include "ledger/envelope.h"
 
@@ -175,20 +177,31 @@ Revision read_revision(const Value& stored) {
 // whole ledger as a tree.
 constexpr std::size_t revisions_per_line = 100;
 
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
+std::vector<Revision> read_revisions(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) lines.push_back(take_line(text));
+  std::vector<std::vector<Revision>> by_line(lines.size());
+  parallel_compute(lines.size(), [&](std::size_t index) {
+    const Value line = input::parse_json(std::string(lines[index]), "a line");
+    for (const Value& stored : line.items()) by_line[index].push_back(read_revision(stored));
+  });
+  std::vector<Revision> all;
+  for (std::vector<Revision>& some : by_line) std::move(some.begin(), some.end(), std::back_inserter(all));
+  return all;
+}
+
 Page read_lines(std::string_view text) {
-  Page page;
-  for (bool first = true; first || !text.empty(); first = false) {
-    const std::size_t end = std::min(text.find('\n'), text.size());
-    const Value line = input::parse_json(std::string(text.substr(0, end)), "a line");
-    text.remove_prefix(std::min(end + 1, text.size()));
-    if (first) {
-      if (!line.is_map()) fail(ErrorKind::terminal, "its first line is not an object");
-      page.segments = read_texts(line["segments"]);
-      page.outputs = from_marks(line["outputs"]);
-    } else {
-      for (const Value& stored : line.items()) page.revisions.push_back(read_revision(stored));
-    }
-  }
+  const Value first = input::parse_json(std::string(take_line(text)), "a line");
+  if (!first.is_map()) fail(ErrorKind::terminal, "its first line is not an object");
+  Page page{.segments = read_texts(first["segments"]),
+            .outputs = from_marks(first["outputs"]),
+            .revisions = read_revisions(text)};
   for (const std::string& name : page.segments) {
     if (name.empty() || name.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz") != std::string::npos) {
       fail(ErrorKind::terminal, "it names an impossible segment");

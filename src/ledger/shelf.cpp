@@ -21,10 +21,6 @@ std::string name_part(const StackName& stack) {
   return part;
 }
 
-bool says_missing(const kube::ApiFailure& failure) {
-  return failure.code() == 404 && !failure.status()["details"]["name"].is_null();
-}
-
 void make_namespace(const kube::Client& client, const std::string& name) {
   const Value object =
       Value::map({{"apiVersion", "v1"}, {"kind", "Namespace"}, {"metadata", Value::map({{"name", name}})}});
@@ -61,7 +57,7 @@ std::optional<Value> Shelf::get(const std::string& collection, const std::string
   try {
     return client_.call({.path = collection + "/" + name});
   } catch (const kube::ApiFailure& failure) {
-    if (!says_missing(failure)) throw;
+    if (!failure.says_object_is_missing()) throw;
     return std::nullopt;
   }
 }
@@ -77,8 +73,8 @@ std::optional<Value> Shelf::put(const std::string& collection, const Value& obje
     try {
       return client_.call(call);
     } catch (const kube::ApiFailure& failure) {
-      if (failure.code() == 409 || (!is_new && says_missing(failure))) return std::nullopt;
-      if (has_namespace || !says_missing(failure)) throw;
+      if (failure.code() == 409 || (!is_new && failure.says_object_is_missing())) return std::nullopt;
+      if (has_namespace || !failure.says_object_is_missing()) throw;
     }
     make_namespace(client_, space_);
   }

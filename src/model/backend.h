@@ -142,6 +142,14 @@ struct Written {
   std::vector<std::string> warnings;
 };
 
+using Subjects = std::vector<const Subject*>;
+using OnObserved = std::function<void(std::size_t index, Observation observed)>;
+
+// For a backend that looks at one subject at a time. A subject for which `look` throws is unknown.
+// None is handed on before all are seen, so no write of the batch shows in another's search.
+void observe_singly(const Subjects& subjects, std::size_t at_once, const OnObserved& on_observed,
+                    const std::function<Observation(const Subject&)>& look);
+
 // One kind of resource in one place.
 class Backend {
  public:
@@ -150,12 +158,10 @@ class Backend {
   virtual Place place() = 0;
   // Types the scalars, refuses unknown fields and misplaced secrets, and fills the subject's last fields.
   virtual void prepare(Subject& subject) = 0;
-  // One observation for each subject. A subject whose identity is not known yet, and that has no record, is absent.
+  // Hands on one observation for each subject, from any thread; that subject may be gone from then on.
+  // A subject whose identity is not known yet, and that has no record, is absent.
   // With a null body, only the recorded object, or what a pending create made, is looked for.
-  virtual std::vector<Observation> observe(const std::vector<const Subject*>& subjects) = 0;
-  // The same, handing each observation on as it comes, from any thread. Its subject may be gone from then on.
-  using OnObserved = std::function<void(std::size_t index, Observation observed)>;
-  virtual void observe_each(const std::vector<const Subject*>& subjects, const OnObserved& on_observed);
+  virtual void observe(const Subjects& subjects, const OnObserved& on_observed) = 0;
   // Writes nothing. Throws if the operation must be refused.
   virtual Preview preview(const Change& change) = 0;
   // May block for as long as the cloud takes.

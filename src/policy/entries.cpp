@@ -51,7 +51,10 @@ void sort_by_path(std::vector<OwnedEntry>& entries) {
 
 class EntryPlanner {
  public:
-  explicit EntryPlanner(const EntryFacts& facts) : facts_(facts) {}
+  explicit EntryPlanner(const EntryFacts& facts) : facts_(facts) {
+    plan_.during.reserve(facts.declared.size());
+    plan_.after.reserve(facts.declared.size());
+  }
 
   void keep(const OwnedEntry& entry) {
     plan_.during.push_back(entry);

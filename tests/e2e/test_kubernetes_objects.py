@@ -2,11 +2,13 @@
 
 import itertools
 import json
+import re
 import time
 
 import pytest
 from harness import config_map, deployment, kill_group, kube, manifest, seed, uid
 
+APPLY = "application/apply-patch+yaml"
 MERGE = "application/merge-patch+json"
 
 
@@ -39,10 +41,23 @@ def test_an_apply_with_resource_version_1_only_creates(cluster, ns):
     """graft's creates rest on this, which Kubernetes does not document."""
     body = config_map("c", ns, k="v")
     body["metadata"]["resourceVersion"] = "1"
-    arguments = ("PATCH", maps(ns, "c") + "?fieldManager=pin&force=true", body, "application/apply-patch+yaml")
+    arguments = ("PATCH", maps(ns, "c") + "?fieldManager=pin&force=true", body, APPLY)
     assert cluster.request(*arguments)["data"] == {"k": "v"}
     with pytest.raises(OSError, match="409"):
         cluster.request(*arguments)
+
+
+@pytest.mark.parametrize("place", ["spec", "metadata"])
+def test_an_apply_without_validation_still_refuses_unknown_fields(graft, cluster, ns, place):
+    """graft's applies rest on this."""
+    graft.apply([crd(f"{ns}.example.com", "v1", size={"type": "integer"})])
+    for path, body in [
+        (f"/apis/{ns}.example.com/v1/namespaces/{ns}/widgets/w", widget("w", ns)),
+        (f"/apis/apps/v1/namespaces/{ns}/deployments/d", deployment("d", ns)),
+    ]:
+        body[place]["stray"] = 1
+        with pytest.raises(OSError, match="500"):
+            cluster.request("PATCH", f"{path}?fieldManager=pin&fieldValidation=Ignore", body, APPLY)
 
 
 def test_reads_are_in_bulk_only_where_that_pays(graft, cluster, ns):
@@ -61,6 +76,15 @@ def test_reads_are_in_bulk_only_where_that_pays(graft, cluster, ns):
 
     cluster.request("DELETE", maps(ns, "c599"))
     assert list(graft.plan(source).actions.values()) == ["adopt"] * 599 + ["create"]
+
+
+@pytest.mark.parametrize(("size", "later_limit"), [(10, "432"), (20_000, "108")], ids=["small", "large"])
+def test_pages_grow_only_for_small_objects(graft, cluster, ns, kube_proxy, size, later_limit):
+    for index in range(110):
+        cluster.request("POST", maps(ns), config_map(f"c{index:03}", ns, k="x" * size))
+    assert set(graft.plan([config_map(f"c{index}", ns) for index in range(101, 110)]).actions.values()) == {"adopt"}
+    lists = [call.path for call in kube_proxy.calls if call.path.startswith(maps(ns) + "?")]
+    assert [re.search(r"limit=(\d+)", path)[1] for path in lists] == ["108", later_limit]
 
 
 def test_a_list_that_breaks_off_proves_nothing_absent(graft, cluster, ns, kube_proxy):

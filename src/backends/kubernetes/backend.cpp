@@ -21,8 +21,8 @@ bool is_namesake(const Subject& subject, const Observation& observed) {
 
 class ClusterBackend final : public Backend {
  public:
-  ClusterBackend(kube::Client client, std::string space, SightingListener on_sighting)
-      : client_(std::move(client)), kinds_(client_), space_(std::move(space)), on_sighting_(std::move(on_sighting)) {}
+  ClusterBackend(const kube::Client& client, std::string space, SightingListener on_sighting)
+      : client_(client.throttled()), kinds_(client_), space_(std::move(space)), on_sighting_(std::move(on_sighting)) {}
 
   Place place() override {
     const std::string uid = client_.discovery().cluster_uid();
@@ -53,13 +53,7 @@ class ClusterBackend final : public Backend {
     anchor_target(subject);
   }
 
-  std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {
-    std::vector<Observation> observations(subjects.size());
-    observe_each(subjects, [&](std::size_t index, Observation observed) { observations[index] = std::move(observed); });
-    return observations;
-  }
-
-  void observe_each(const std::vector<const Subject*>& subjects, const OnObserved& on_observed) override {
+  void observe(const Subjects& subjects, const OnObserved& on_observed) override {
     std::vector<Locator> locators;
     std::vector<std::size_t> indexes;
     locate(subjects, on_observed, locators, indexes);
@@ -159,8 +153,8 @@ class ClusterBackend final : public Backend {
   }
 
   // An object of a kind that the cluster does not serve is absent. Each kind is looked up once.
-  void locate(const std::vector<const Subject*>& subjects, const OnObserved& on_observed,
-              std::vector<Locator>& locators, std::vector<std::size_t>& indexes) {
+  void locate(const Subjects& subjects, const OnObserved& on_observed, std::vector<Locator>& locators,
+              std::vector<std::size_t>& indexes) {
     struct Lookup {
       std::shared_ptr<const kube::ApiResource> resource;
       std::optional<Failure> failure;
@@ -197,8 +191,8 @@ class ClusterBackend final : public Backend {
 
 }  // namespace
 
-std::shared_ptr<Backend> make_backend(kube::Client client, std::string space, SightingListener on_sighting) {
-  return std::make_shared<ClusterBackend>(std::move(client), std::move(space), std::move(on_sighting));
+std::shared_ptr<Backend> make_backend(const kube::Client& client, std::string space, SightingListener on_sighting) {
+  return std::make_shared<ClusterBackend>(client, std::move(space), std::move(on_sighting));
 }
 
 }  // namespace graft::kubernetes

@@ -22,6 +22,6 @@ struct Sighting {
 using SightingListener = std::function<void(const Sighting&)>;  // called from any thread
 
 // The objects of one cluster, for one run. `space` is the namespace of those that name none.
-std::shared_ptr<Backend> make_backend(kube::Client client, std::string space, SightingListener on_sighting);
+std::shared_ptr<Backend> make_backend(const kube::Client& client, std::string space, SightingListener on_sighting);
 
 }  // namespace graft::kubernetes

@@ -65,9 +65,9 @@ class KubernetesDriver final : public ClusterDriver {
   }
 
   std::shared_ptr<Backend> connect(const Subject& subject) override {
-    kube::Client client = client_of(subject);
+    const kube::Client client = client_of(subject);
     std::string space = space_in(subject.target["kubernetes"], client);
-    return make_backend(std::move(client), std::move(space), settings_.on_sighting);
+    return make_backend(client, std::move(space), settings_.on_sighting);
   }
 
  private:

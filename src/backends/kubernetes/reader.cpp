@@ -149,7 +149,7 @@ std::optional<Value> read_object(const kube::Client& client, const Locator& loca
     return client.call({.path = resource.path(locator.space, locator.name)});
   } catch (const kube::ApiFailure& failure) {
     if (failure.code() != 404) throw;
-    if (!failure.status()["details"]["name"].str().empty()) return std::nullopt;
+    if (failure.says_object_is_missing()) return std::nullopt;
     const std::string message =
         fmt::format("the cluster no longer serves {} in {}", resource.kind, resource.api_version);
     throw kube::ApiFailure({ErrorKind::transient, message}, failure.code(), failure.status());

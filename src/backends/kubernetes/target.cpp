@@ -74,6 +74,7 @@ void check_cluster(const Value& target, Diagnostics& diagnostics) {
 
 void check_target(const Subject& subject, Diagnostics& diagnostics) {
   const Value& target = subject.target;
+  if (target.is_null()) return;
   if (target.contains("provider") && !target.contains("kubernetes")) {
     // The parts of an expansion inherit a target that is meant for the cloud resources among them.
     if (subject.id.find('/') != std::string::npos) return;

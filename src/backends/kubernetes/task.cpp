@@ -14,9 +14,10 @@ std::string Task::path_in(const kube::ApiResource& resource) const {
 }
 
 // Always forced: conflicts are read from managedFields, and decided on, before anything is sent.
+// An apply refuses unknown fields in any case. Validation would have the server parse it again, for duplicate keys.
 kube::Call Task::apply(const kube::ApiResource& resource, Value body, bool dry_run) const {
   return {.method = "PATCH",
-          .path = path_in(resource) + (dry_run ? "&force=true&dryRun=All" : "&force=true"),
+          .path = path_in(resource) + "&force=true&fieldValidation=Ignore" + (dry_run ? "&dryRun=All" : ""),
           .body = std::move(body),
           .content_type = kube::apply_patch};
 }

@@ -90,7 +90,7 @@ class Writer {
              try {
                send(call);
              } catch (const kube::ApiFailure& failure) {
-               if (failure.code() != 404 || failure.status()["details"]["name"].is_null()) throw;
+               if (!failure.says_object_is_missing()) throw;
              }
            });
     if (!written_.observed.terminating) written_.observed = {.presence = Presence::absent};

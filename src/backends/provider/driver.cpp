@@ -5,7 +5,6 @@
 #include "backends/provider/declaration.h"
 #include "backends/provider/removal.h"
 #include "backends/provider/update.h"
-#include "core/workers.h"
 
 namespace graft::provider {
 namespace {
@@ -28,18 +27,13 @@ class CloudBackend : public Backend {
     kin_.add(markers_of(subject.stack, subject.id, type.provider().plain_tags));
   }
 
-  std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {
-    std::vector<Observation> observations(subjects.size());
+  void observe(const Subjects& subjects, const OnObserved& on_observed) override {
     Stocks stocks;
-    parallel_for(subjects.size(), observers, [&](std::size_t index) {
-      try {
-        observations[index] = observe_subject(*cloud_, *subjects[index], stocks, &kin_);
-        claims_.settle(*subjects[index], observations[index]);
-      } catch (const Failure& failure) {
-        observations[index].error = failure.error();
-      }
+    observe_singly(subjects, observers, on_observed, [&](const Subject& subject) {
+      Observation observed = observe_subject(*cloud_, subject, stocks, &kin_);
+      claims_.settle(subject, observed);
+      return observed;
     });
-    return observations;
   }
 
   Preview preview(const Change& change) override {

@@ -11,7 +11,8 @@
 namespace graft::http {
 namespace {
 
-constexpr std::size_t most_idle_connections = 64;
+constexpr std::size_t most_idle_connections = 128;
+constexpr std::size_t usual_header_count = 12;
 constexpr std::size_t largest_body = std::size_t{1} << 30U;
 
 class TextList {
@@ -26,7 +27,7 @@ class TextList {
 // One request on its way, as libcurl's callbacks see it.
 struct Exchange {
   const Request& request;
-  Url url;
+  const Url& url;
   TextList headers;
   TextList route;
   Response response;
@@ -60,6 +61,7 @@ std::size_t take_header(char* bytes, std::size_t /*one*/, std::size_t size, void
   const std::string_view line(bytes, size);
   if (line.starts_with("HTTP/")) {
     exchange.response = {.status = std::atoi(std::string(line.substr(line.find(' ') + 1)).c_str())};
+    exchange.response.headers.reserve(usual_header_count);
   } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
     exchange.response.headers.emplace_back(lower(line.substr(0, colon)), trim(line.substr(colon + 1)));
   }
@@ -87,6 +89,16 @@ std::size_t take_body(char* bytes, std::size_t /*one*/, std::size_t size, void* 
                        exchange.sent);
 }
 
+[[noreturn]] void fail_on_url(std::string_view text) {
+  fail(ErrorKind::terminal, fmt::format("\"{}\" is not an http or https URL", printable(text)));
+}
+
+// "https://host:443" of a URL.
+std::string_view origin_of(std::string_view url) {
+  const std::size_t slashes = url.find("://");
+  return url.substr(0, url.find_first_of("/?#", slashes == std::string_view::npos ? url.size() : slashes + 3));
+}
+
 bool is_certificate_fault(CURLcode code) {
   return code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CERTPROBLEM || code == CURLE_SSL_CACERT_BADFILE;
 }
@@ -100,9 +112,7 @@ class Connection {
   explicit Connection(const Settings& settings) : settings_(settings) {}
 
   Response send(const Request& request) {
-    std::optional<Url> url = Url::parse(request.url);
-    if (!url) fail(ErrorKind::terminal, fmt::format("\"{}\" is not an http or https URL", printable(request.url)));
-    Exchange exchange{request, std::move(*url)};
+    Exchange exchange{request, server_of(request.url)};
     curl_easy_reset(easy_.get());
     set_route(exchange);
     set_trust();
@@ -112,6 +122,7 @@ class Connection {
     const CURLcode code = transfer(exchange);
     if (exchange.thrown) std::rethrow_exception(exchange.thrown);
     if (code == CURLE_OK || exchange.satisfied) return std::move(exchange.response);
+    if (code == CURLE_URL_MALFORMAT) fail_on_url(request.url);
     if (is_certificate_fault(code)) {
       throw NetworkFailure(
           {ErrorKind::terminal, fmt::format("TLS with {} failed: {}", exchange.url.address(), cause(code)),
@@ -122,6 +133,14 @@ class Connection {
   }
 
  private:
+  // A connection mostly goes to one server, whose address is then parsed once.
+  const Url& server_of(const std::string& text) {
+    const std::string_view origin = origin_of(text);
+    if (!server_ || origin != origin_) server_ = Url::parse(origin_.assign(origin));
+    if (!server_) fail_on_url(text);
+    return *server_;
+  }
+
   template <typename Argument>
   void set(CURLoption option, Argument argument) {
     curl_easy_setopt(easy_.get(), option, argument);
@@ -137,7 +156,9 @@ class Connection {
     if (settings_.server_name.empty() || url.scheme != "https") {
       set(CURLOPT_URL, exchange.request.url.c_str());
     } else {  // libcurl verifies the URL's host, so the name goes there and the real host into the route
-      set(CURLOPT_URL, fmt::format("https://{}:{}{}", settings_.server_name, url.port, url.rest).c_str());
+      set(CURLOPT_URL,
+          fmt::format("https://{}:{}{}", settings_.server_name, url.port, exchange.request.url.substr(origin_.size()))
+              .c_str());
       exchange.route.add("::" + url.address());
       exchange.add_header("Host", url.address());
       set(CURLOPT_CONNECT_TO, exchange.route.get());
@@ -151,7 +172,8 @@ class Connection {
     set(CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(settings_.connect_timeout.count()));
     set(CURLOPT_TCP_KEEPALIVE, 1L);
     set(CURLOPT_NOSIGNAL, 1L);
-    set(CURLOPT_BUFFERSIZE, 65536L);
+    set(CURLOPT_BUFFERSIZE, exchange.only_reads() ? 65536L : 16384L);  // many more writes are under way at once
+    set(CURLOPT_UPLOAD_BUFFERSIZE, 16384L);
     if (settings_.compress && !url.is_loopback()) set(CURLOPT_ACCEPT_ENCODING, "gzip");
   }
 
@@ -232,6 +254,8 @@ class Connection {
   }
 
   const Settings& settings_;
+  std::string origin_;
+  std::optional<Url> server_;
   std::array<char, CURL_ERROR_SIZE> detail_{};
   std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{curl_multi_init(), curl_multi_cleanup};
   std::unique_ptr<CURL, void (*)(CURL*)> easy_{curl_easy_init(), curl_easy_cleanup};

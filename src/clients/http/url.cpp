@@ -2,7 +2,6 @@
 
 #include <arpa/inet.h>
 #include <curl/curl.h>
-#include <fmt/core.h>
 
 #include <cctype>
 #include <memory>
@@ -18,9 +17,8 @@ std::optional<Url> Url::parse(const std::string& text) {
     curl_free(found);
     return copy;
   };
-  Url url{part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT), part(CURLUPART_PATH)};
+  Url url{part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT)};
   if (url.scheme != "http" && url.scheme != "https") return std::nullopt;
-  if (const std::string query = part(CURLUPART_QUERY); !query.empty()) url.rest += "?" + query;
   return url;
 }
 
@@ -39,7 +37,8 @@ std::string escape(std::string_view text) {
     if (std::isalnum(byte) != 0 || letter == '-' || letter == '.' || letter == '_' || letter == '~') {
       escaped += letter;
     } else {
-      escaped += fmt::format("%{:02X}", byte);
+      constexpr std::string_view digits = "0123456789ABCDEF";
+      escaped.append({'%', digits[byte >> 4U], digits[byte & 0xfU]});
     }
   }
   return escaped;

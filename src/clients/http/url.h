@@ -6,11 +6,11 @@
 
 namespace graft::http {
 
+// The server that a URL names.
 struct Url {
   std::string scheme;  // http or https
   std::string host;    // an IPv6 address keeps its brackets
   std::string port;    // the scheme's, if none was written
-  std::string rest;    // the path and the query
 
   static std::optional<Url> parse(const std::string& text);
   std::string address() const { return host + ":" + port; }

@@ -5,6 +5,7 @@
 #include "clients/kube/credentials.h"
 #include "clients/kube/discovery.h"
 #include "clients/kube/rest.h"
+#include "clients/kube/throttle.h"
 #include "core/json_writer.h"
 #include "core/text.h"
 #include "input/json.h"
@@ -68,6 +69,12 @@ Client Client::as_user(std::string user) const {
   return derived;
 }
 
+Client Client::throttled() const {
+  Client derived = *this;
+  derived.throttle_ = std::make_shared<Throttle>();
+  return derived;
+}
+
 const Config& Client::config() const { return session_->config; }
 Discovery& Client::discovery() const { return *discovery_; }
 
@@ -86,6 +93,14 @@ http::Request Client::request_for(const Call& call) const {
   return request;
 }
 
+http::Response Client::send_once(const http::Request& request, http::Client& connections) const {
+  if (!throttle_ || request.on_body) return connections.send(request);  // a watch would keep its seat for ever
+  Throttle::Seat seat(*throttle_);
+  http::Response reply = connections.send(request);
+  if (reply.status == 429) seat.note_refusal();
+  return reply;
+}
+
 http::Response Client::send(const Call& call) const {
   http::Request request = request_for(call);
   const std::size_t fixed_headers = request.headers.size();
@@ -97,7 +112,7 @@ http::Response Client::send(const Call& call) const {
     if (!identity->authorization.empty()) request.headers.emplace_back("Authorization", identity->authorization);
     const auto started = Clock::now();
     try {
-      http::Response reply = identity->connections->send(request);
+      http::Response reply = send_once(request, *identity->connections);
       if (reply.status == 401 && !std::exchange(renewed, true) && session_->credentials.discard(identity)) continue;
       const std::optional<Duration> pause = pause_after(reply, repeatable, tries);
       if (!pause || !rest(*pause, call.stop)) return reply;

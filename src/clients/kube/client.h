@@ -38,6 +38,8 @@ class ApiFailure : public Failure {
 
   int code() const { return code_; }
   const Value& status() const { return status_; }  // the Status object; null if the reply was none
+  // A 404 that names the object. Any other may only mean that its kind is not served, which proves nothing.
+  bool says_object_is_missing() const { return code_ == 404 && !status_["details"]["name"].str().empty(); }
 
  private:
   int code_;
@@ -50,9 +52,9 @@ struct Page {
 };
 
 struct Listing {
-  std::string path;   // of the collection
-  std::string query;  // "labelSelector=...", escaped
-  std::size_t page_size = 500;
+  std::string path;             // of the collection
+  std::string query;            // "labelSelector=...", escaped
+  std::size_t page_size = 500;  // of the first page
   bool metadata_only = false;
   // Asked once, after a first page that is not the last, with the number of objects left if the server knows it.
   std::function<bool(std::optional<std::int64_t> remaining)> goes_on;
@@ -60,6 +62,7 @@ struct Listing {
 };
 
 class Discovery;
+class Throttle;
 
 // One cluster's API. Copies are cheap, and share connections, credentials and discovery. Threads may share one.
 class Client {
@@ -67,6 +70,8 @@ class Client {
   explicit Client(Config config);  // contacts nothing
 
   Client as_user(std::string user) const;  // a client that impersonates
+  // A client that, with its copies, sends fewer requests at once after a 429. It holds up no other, such as a lease's.
+  Client throttled() const;
   const Config& config() const;
   Discovery& discovery() const;  // read with the rights of the config's own user
 
@@ -86,9 +91,11 @@ class Client {
   struct Session;
   explicit Client(std::shared_ptr<Session> session) : session_(std::move(session)) {}
   http::Request request_for(const Call& call) const;
+  http::Response send_once(const http::Request& request, http::Client& connections) const;
 
   std::shared_ptr<Session> session_;
   std::shared_ptr<Discovery> discovery_;  // null in the client that discovery itself uses
+  std::shared_ptr<Throttle> throttle_;    // null for none
   std::string user_;
 };
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <thread>
 
 #include "clients/kube/client.h"
@@ -8,6 +9,13 @@ namespace {
 
 constexpr const char* metadata_list =
     "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+
+// Each page costs a round trip, and the server a pass over all that follows it. So pages of small objects grow.
+std::size_t later_page_size(const Listing& listing, std::size_t first_page_bytes) {
+  constexpr std::size_t wanted_bytes = 2 << 20;
+  constexpr std::size_t most_growth = 4;
+  return listing.page_size * std::clamp<std::size_t>(wanted_bytes / (first_page_bytes + 1), 1, most_growth);
+}
 
 std::string fetch_page(const Client& client, const Listing& listing, const std::string& token,
                        const std::stop_token& stop) {
@@ -63,8 +71,10 @@ class Prefetch {
 
 bool Client::list(const Listing& listing, const std::function<void(Page&)>& take) const {
   std::string text = fetch_page(*this, listing, {}, listing.stop);
+  Listing later = listing;
+  later.page_size = later_page_size(listing, text.size());
   for (bool asks = static_cast<bool>(listing.goes_on);; asks = false) {
-    Prefetch next(*this, listing, asks ? "" : guess_token(text));
+    Prefetch next(*this, later, asks ? "" : guess_token(text));
     Value list = input::parse_json(std::move(text), "the API server's reply");
     if (!list.contains("items")) {
       fail(ErrorKind::terminal, fmt::format("the reply for {} is not a list", listing.path));
@@ -77,7 +87,7 @@ bool Client::list(const Listing& listing, const std::function<void(Page&)>& take
     if (token.empty()) return true;
     const Value& remaining = metadata["remainingItemCount"];
     if (asks && !listing.goes_on(remaining.is_int() ? std::optional(remaining.as_int()) : std::nullopt)) return false;
-    text = next.token() == token ? next.take() : fetch_page(*this, listing, token, listing.stop);
+    text = next.token() == token ? next.take() : fetch_page(*this, later, token, listing.stop);
   }
 }
 

@@ -32,7 +32,7 @@ std::optional<ServedObject> ServedObject::read(const kube::Client& client, std::
   } catch (const kube::ApiFailure& failure) {
     if (failure.code() != 404) throw;
     // A server that is starting, or a proxy, may not know the kind at all.
-    if (failure.status()["details"]["name"].is_null()) fail(ErrorKind::transient, "its kind is not served");
+    if (!failure.says_object_is_missing()) fail(ErrorKind::transient, "its kind is not served");
     return std::nullopt;
   }
 }

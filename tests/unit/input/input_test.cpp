@@ -123,6 +123,18 @@ TEST(Documents, AFaultDoesNotHideTheNext) {
               AllOf(HasSubstr("f.yaml:2:"), HasSubstr("f.yaml:4:1"), HasSubstr("f.yaml:6:")));
 }
 
+TEST(Documents, ManyKeepTheirOrderAndTheirLines) {
+  std::string text;
+  Value numbers = Value::list();
+  for (int number = 0; number < 1000; ++number) {
+    text += fmt::format("---\n{}\n", number);
+    numbers.push_back(number);
+  }
+  EXPECT_EQ(documents_of(text), to_json(numbers));
+  const std::string twice = "---\n{a: 1, a: 2}\n";
+  EXPECT_THAT(faults_of(twice + text + twice), testing::ContainsRegex("^f.yaml:2:8: .*f.yaml:2004:8: "));
+}
+
 TEST(Documents, LimitsAreNamed) {
   const auto nested = [](std::size_t levels) { return std::string(levels, '[') + std::string(levels, ']'); };
   EXPECT_EQ(faults_of(nested(200)), "");

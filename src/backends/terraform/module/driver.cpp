@@ -6,7 +6,6 @@
 #include "backends/terraform/module/shelf.h"
 #include "core/encoding.h"
 #include "core/json_writer.h"
-#include "core/workers.h"
 
 namespace graft::terraform {
 namespace {
@@ -62,17 +61,10 @@ class ModuleBackend : public Backend {
     }
   }
 
-  std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {
-    std::vector<Observation> observations(subjects.size());
-    parallel_for(subjects.size(), modules_at_once, [&](std::size_t index) {
-      const Subject& subject = *subjects[index];
-      try {
-        observations[index] = without_secrets(subject, [&] { return observe_one(subject); });
-      } catch (const Failure& failure) {
-        observations[index].error = failure.error();
-      }
+  void observe(const Subjects& subjects, const OnObserved& on_observed) override {
+    observe_singly(subjects, modules_at_once, on_observed, [&](const Subject& subject) {
+      return without_secrets(subject, [&] { return observe_one(subject); });
     });
-    return observations;
   }
 
   Preview preview(const Change& change) override {

@@ -1,7 +1,6 @@
 #include "backends/terraform/drivers.h"
 #include "backends/terraform/state/location.h"
 #include "backends/terraform/state/state.h"
-#include "core/workers.h"
 
 namespace graft::terraform {
 namespace {
@@ -22,16 +21,8 @@ class StateBackend : public Backend {
     subject.label = describe_location(subject.body);
   }
 
-  std::vector<Observation> observe(const std::vector<const Subject*>& subjects) override {
-    std::vector<Observation> observations(subjects.size());
-    parallel_for(subjects.size(), states_at_once, [&](std::size_t index) {
-      try {
-        observations[index] = read(*subjects[index]);
-      } catch (const Failure& failure) {
-        observations[index].error = failure.error();
-      }
-    });
-    return observations;
+  void observe(const Subjects& subjects, const OnObserved& on_observed) override {
+    observe_singly(subjects, states_at_once, on_observed, [&](const Subject& subject) { return read(subject); });
   }
 
   Preview preview(const Change& /*change*/) override { refuse(); }
