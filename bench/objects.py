@@ -79,7 +79,7 @@ def _growth(what: str, small: Cost, large: Cost) -> Iterator[Figure]:
 
 
 def _first_and_again(desk: Desk, source: list[str]) -> tuple[Cost, Cost]:
-    return desk.graft("apply", "--yes", *source), desk.graft("apply", "--yes", *source, runs=3)
+    return desk.graft("apply", "--yes", *source), desk.graft("apply", "--yes", *source, runs=7)
 
 
 def _write_chain(desk: Desk, space: str, length: int) -> list[str]:

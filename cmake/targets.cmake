@@ -21,3 +21,11 @@ function(graft_library name)
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endfunction()
+
+# absl_archives(OUTPUT MODULE) names the static libraries of a part of Abseil. Loading them would slow every run.
+function(absl_archives output module)
+  pkg_check_modules(${module} REQUIRED ${module})
+  list(FILTER ${module}_STATIC_LIBRARIES INCLUDE REGEX "^absl")
+  list(TRANSFORM ${module}_STATIC_LIBRARIES REPLACE ".+" "-l:lib\\0.a" OUTPUT_VARIABLE archives)
+  set(${output} ${archives} PARENT_SCOPE)
+endfunction()

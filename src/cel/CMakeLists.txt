@@ -1,7 +1,4 @@
-# Linked statically, which spares every run of graft the loading of nine libraries.
-pkg_check_modules(absl_time REQUIRED absl_time)
-list(FILTER absl_time_STATIC_LIBRARIES INCLUDE REGEX "^absl")
-list(TRANSFORM absl_time_STATIC_LIBRARIES REPLACE ".+" "-l:lib\\0.a" OUTPUT_VARIABLE time_archives)
+absl_archives(time_archives absl_time)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 graft_library(cel USES graft_core PRIVATE graft_input ${time_archives} PkgConfig::re2 OpenSSL::Crypto TESTS_USE graft_input)

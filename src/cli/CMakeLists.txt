@@ -7,6 +7,6 @@ target_compile_definitions(graft PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(graft PRIVATE graft_cli)
 if(NOT GRAFT_SANITIZE) # a sanitizer brings its own allocator
   pkg_check_modules(JEMALLOC REQUIRED IMPORTED_TARGET jemalloc)
-  target_link_libraries(graft PRIVATE -Wl,--push-state,--no-as-needed PkgConfig::JEMALLOC -Wl,--pop-state)
+  target_link_libraries(graft PRIVATE PkgConfig::JEMALLOC)
   target_link_options(graft PRIVATE -Wl,--export-dynamic-symbol=malloc_conf)
 endif()

@@ -3,9 +3,9 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+#include "core/hash_table.h"
 #include "engine/converge_job.h"
 #include "model/stack.h"
 
@@ -18,7 +18,7 @@ struct Frame {
   const Graph* graph = nullptr;
   Value target;  // for its resources that name none
   int depth = 0;
-  std::unordered_map<std::string_view, Node*> nodes;  // by their ids in the graph
+  HashMap<std::string_view, Node*> nodes;  // by their ids in the graph
 };
 
 // A resource, or one round of its forEach. It has a job, or children, or neither if it never got that far.

@@ -43,12 +43,24 @@ RecordBook::RecordBook(Ledger& ledger, bool writes_through)
     : ledger_(ledger), writes_through_(writes_through), initial_(ledger.records()) {
   by_slot_.reserve(initial_.size());
   by_id_.reserve(initial_.size());
-  for (const Shared& record : initial_) {
+  by_address_.reserve(initial_.size());
+  claimed_.reserve(initial_.size());
+  declared_.reserve(initial_.size());
+  occupants_.reserve(initial_.size());
+  // Backwards, so that of two records that fit equally well, the one with the later slot is taken.
+  for (auto each = initial_.crbegin(); each != initial_.crend(); ++each) {
+    const Shared& record = *each;
     by_slot_.emplace(record->slot, record);
-    by_id_.emplace(record->id, record);
-    if (record->kind != ResourceKind::provider) by_address_.emplace(record->address, record);
-    if (record->kind == ResourceKind::provider && !record->uid.empty()) by_uid_.emplace(record->uid, record);
+    by_id_[record->id].push_back(&record);
+    if (record->kind != ResourceKind::provider) by_address_[record->address].push_back(&record);
+    if (record->kind == ResourceKind::provider && !record->uid.empty()) by_uid_[record->uid].push_back(&record);
   }
+}
+
+const RecordBook::Matches& RecordBook::matches_in(const Index& index, std::string_view key) {
+  static const Matches none;
+  const auto found = index.find(key);
+  return found == index.end() ? none : found->second;
 }
 
 void RecordBook::declare(const std::string& id, const std::string& address) {
@@ -88,31 +100,28 @@ void RecordBook::assign_new_slot(Subject& subject) {
 void RecordBook::claim(Subject& subject, const Place& place) {
   const std::lock_guard lock(mutex_);
   Shared best;
-  for (auto [each, end] = by_id_.equal_range(subject.id); each != end; ++each) {
-    const Record& record = *each->second;
+  for (const Shared* each : matches_in(by_id_, subject.id)) {
+    const Record& record = **each;
     if (!is_free(record) || record.kind != subject.kind) continue;
     if (provider_of(record.type) == provider_of(subject.type)) check_place(record, place, subject.stack);
     if (!is_same_sort(record, subject) || !still_applies(record, subject.address)) continue;
-    if (!best || record.address == subject.address) best = each->second;
+    if (!best || record.address == subject.address) best = *each;
   }
-  for (auto [each, end] = by_address_.equal_range(subject.address); each != end && !best; ++each) {
-    const Record& record = *each->second;
-    if (is_same_sort(record, subject) && record.place.id == place.id && has_left(record)) best = each->second;
+  if (best) return take(best, subject);
+  for (const Shared* each : matches_in(by_address_, subject.address)) {
+    const Record& record = **each;
+    if (is_same_sort(record, subject) && record.place.id == place.id && has_left(record)) return take(*each, subject);
   }
-  if (best) {
-    take(best, subject);
-  } else {
-    assign_new_slot(subject);
-  }
+  assign_new_slot(subject);
 }
 
 void RecordBook::claim_renamed(Subject& subject, const Place& place, const std::string& uid) {
   const std::lock_guard lock(mutex_);
-  for (auto [each, end] = by_uid_.equal_range(uid); each != end; ++each) {
-    const Record& record = *each->second;
+  for (const Shared* each : matches_in(by_uid_, uid)) {
+    const Record& record = **each;
     const bool is_own = record.id == subject.id && is_free(record);
     if (is_same_sort(record, subject) && record.place.id == place.id && (is_own || has_left(record))) {
-      return take(each->second, subject);
+      return take(*each, subject);
     }
   }
 }

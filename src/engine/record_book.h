@@ -1,13 +1,14 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
-#include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
+#include "core/hash_table.h"
 #include "model/backend.h"
 #include "model/ledger.h"
 
@@ -58,6 +59,10 @@ class RecordBook {
   void write_back();  // stages a plan's changes after all
 
  private:
+  using Matches = absl::InlinedVector<const Shared*, 1>;  // into `initial_`
+  using Index = HashMap<std::string_view, Matches>;
+
+  static const Matches& matches_in(const Index& index, std::string_view key);
   bool is_free(const Record& record) const;
   bool has_left(const Record& record) const;
   void take(const Shared& record, Subject& subject);
@@ -69,17 +74,17 @@ class RecordBook {
   bool writes_through_;
   mutable std::mutex mutex_;
   std::vector<Shared> initial_;  // owns the text that the indexes' keys view
-  std::unordered_multimap<std::string_view, Shared> by_id_;
-  std::unordered_multimap<std::string_view, Shared> by_address_;
-  std::unordered_multimap<std::string_view, Shared> by_uid_;
-  std::unordered_map<std::string, Shared> by_slot_;  // null once erased
-  std::unordered_set<std::string> claimed_;
-  std::unordered_set<std::string> changed_;
-  std::unordered_map<std::string, std::string> declared_;  // addresses by id
-  std::unordered_set<std::string> held_;
-  std::unordered_map<std::string, std::vector<Occupant>> occupants_;
+  Index by_id_;
+  Index by_address_;
+  Index by_uid_;
+  HashMap<std::string, Shared> by_slot_;  // null once erased
+  HashSet<std::string> claimed_;
+  HashSet<std::string> changed_;
+  HashMap<std::string, std::string> declared_;  // addresses by id
+  HashSet<std::string> held_;
+  HashMap<std::string, std::vector<Occupant>> occupants_;
   // By physical identity, then by the module's id.
-  std::unordered_map<std::string, std::map<std::string, ModulePart>> parts_;
+  HashMap<std::string, std::map<std::string, ModulePart>> parts_;
 };
 
 // Throws an input error, which stops the whole run: what is new would be made in the wrong place too.

@@ -3,9 +3,9 @@
 #include <functional>
 #include <mutex>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
+#include "core/hash_table.h"
 #include "model/backend.h"
 
 namespace graft::engine {
@@ -34,7 +34,7 @@ class Siblings {
   };
 
   mutable std::mutex mutex_;
-  std::unordered_map<std::string, Group> groups_;
+  HashMap<std::string, Group> groups_;
 };
 
 }  // namespace graft::engine

@@ -4,10 +4,10 @@
 #include <atomic>
 #include <mutex>
 #include <set>
-#include <unordered_map>
 
 #include "core/encoding.h"
 #include "core/error.h"
+#include "core/hash_table.h"
 #include "core/secrets.h"
 #include "ledger/codec.h"
 
@@ -20,7 +20,7 @@ constexpr std::size_t most_head_bytes = 64 << 10;
 constexpr int read_attempts = 5;
 
 using Slots = std::set<std::string>;
-using Records = std::unordered_map<std::string, std::shared_ptr<const Record>>;
+using Records = HashMap<std::string, std::shared_ptr<const Record>>;
 
 struct Segment {
   std::string name;

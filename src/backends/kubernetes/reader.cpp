@@ -59,7 +59,7 @@ class BulkRead {
 
   // Settles what it can. Only a list that came to its end proves an object absent.
   void list(const std::string& space, const Indexes& indexes) {
-    std::unordered_multimap<std::string, std::size_t> wanted;
+    std::unordered_multimap<std::string, std::size_t> wanted(indexes.size());
     for (const std::size_t index : indexes) {
       if (done_[index] == 0) wanted.emplace(locators_[index].space + "/" + locators_[index].name, index);
     }

@@ -10,11 +10,15 @@ namespace {
 constexpr const char* metadata_list =
     "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
-// Each page costs a round trip, and the server a pass over all that follows it. So pages of small objects grow.
-std::size_t later_page_size(const Listing& listing, std::size_t first_page_bytes) {
-  constexpr std::size_t wanted_bytes = 2 << 20;
-  constexpr std::size_t most_growth = 4;
-  return listing.page_size * std::clamp<std::size_t>(wanted_bytes / (first_page_bytes + 1), 1, most_growth);
+// Each page costs a round trip, and the server a pass over all that follows it. So pages of small objects grow, and
+// the more so the longer the list turns out to be.
+std::size_t later_page_size(const Listing& listing, std::size_t first_page_bytes, std::size_t bytes_read) {
+  constexpr std::size_t usual_bytes = 2 << 20;
+  constexpr std::size_t usual_growth = 4;
+  constexpr std::size_t largest_scale = 4;
+  const std::size_t scale = std::clamp<std::size_t>(bytes_read / (2 * usual_bytes), 1, largest_scale);
+  const std::size_t fitting = scale * usual_bytes / (first_page_bytes + 1);
+  return listing.page_size * std::clamp<std::size_t>(fitting, 1, scale * usual_growth);
 }
 
 std::string fetch_page(const Client& client, const Listing& listing, const std::string& token,
@@ -71,9 +75,12 @@ class Prefetch {
 
 bool Client::list(const Listing& listing, const std::function<void(Page&)>& take) const {
   std::string text = fetch_page(*this, listing, {}, listing.stop);
-  Listing later = listing;
-  later.page_size = later_page_size(listing, text.size());
+  const std::size_t first_page_bytes = text.size();
+  std::size_t bytes_read = 0;
   for (bool asks = static_cast<bool>(listing.goes_on);; asks = false) {
+    bytes_read += text.size();
+    Listing later = listing;
+    later.page_size = later_page_size(listing, first_page_bytes, bytes_read);
     Prefetch next(*this, later, asks ? "" : guess_token(text));
     Value list = input::parse_json(std::move(text), "the API server's reply");
     if (!list.contains("items")) {
