@@ -110,6 +110,7 @@ int plan_then_write(const Course& course, const Arguments& arguments) {
     }
     options.write = true;
     options.bound = &plan;
+    options.handed_over = plan.handed_over;
     result = run_pass(course.pass, options);
     std::erase_if(result.warnings, [&](const Error& warning) {
       return std::find(plan.warnings.begin(), plan.warnings.end(), warning) != plan.warnings.end();

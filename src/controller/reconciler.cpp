@@ -205,6 +205,7 @@ class Attempt {
   Report vetted(Report plan) {
     if (engine::has_input_error(plan)) throw Failure(faults_of(plan));
     memory_.is_vetted = true;
+    memory_.handed_over = plan.handed_over;
     return plan;
   }
 
@@ -213,6 +214,7 @@ class Attempt {
     calls_ = {};
     options.stop = &turn_.stop;
     options.parallel = writes_at_once;
+    if (options.write) options.handed_over = memory_.handed_over;
     options.waits = false;
     options.revision = revision_of(object_.value());
     options.held_back = holds_.writes;

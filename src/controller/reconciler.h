@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "controller/approval.h"
@@ -33,8 +34,9 @@ struct Facilities {
 
 // What is kept of an object between its reconciles. Losing it is safe.
 struct Memory {
-  std::string basis;       // the object and the rights that `history` and `is_vetted` speak of
-  bool is_vetted = false;  // a plan has found no fault in the declaration
+  std::string basis;                  // the object and the rights that `history` and `is_vetted` speak of
+  bool is_vetted = false;             // a plan has found no fault in the declaration
+  std::set<std::string> handed_over;  // by that plan
   History history;
   std::optional<Approval> approval;
   std::string approved_spec;  // the uid and generation that `approval` is for

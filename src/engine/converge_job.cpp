@@ -56,6 +56,7 @@ void ConvergeJob::defer(std::string reason) {
 void ConvergeJob::decide() {
   if (subject_.kind == ResourceKind::terraform_state) return read_state();
   if (phase_ == Phase::removing) return await_removal();
+  run_.claims.add(subject_, observed_, connection_->place());
   if (phase_ == Phase::readying) return await_readiness();
   if (!observed_.parts.empty()) run_.records.occupy_parts(subject_.id, observed_.parts);
   if (observed_.presence == Presence::absent) return decide_absent();
@@ -155,6 +156,7 @@ void ConvergeJob::decide_present() {
   write.entries = policy::plan_entries(facts, narrowed);
   if (!write.entries.edits.empty()) {
     facts.declared_elsewhere = run_.siblings.entries_of_others(turn_key_, subject_.id);
+    run_.claims.add_taken_entries(subject_, observed_, connection_->place(), facts.declared_elsewhere);
     if (facts.declared_elsewhere.size() != 0) write.entries = policy::plan_entries(facts, narrowed);
   }
   write.preview = preview_update(write, narrowed.update);

@@ -59,6 +59,13 @@ Report reconcile(const Stack& stack, const Drivers& drivers, Ledger& ledger, con
     walk.add_rows(rows);
     report.outputs = walk.outputs(report.errors);
   }
+  // The plan removes an entry that a later resource has turned out to declare. Knowing that, the next one leaves it.
+  if (!options.write && run.claims.missed_any()) {
+    run.join_workers();
+    Options wiser = options;
+    wiser.handed_over = run.claims.handed_over();
+    return reconcile(stack, drivers, ledger, wiser);
+  }
   // A resource that was not resolved may be the very one that a leftover record belongs to.
   if (rows.is_complete() && report.errors.empty() && !(options.write && rows.any_waits()))
     tear_down_unclaimed(run, rows);

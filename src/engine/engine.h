@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,7 @@ struct Options {
   bool record_if_settled = false;
   // What was approved. If set, nothing is written that it does not name.
   const Report* bound = nullptr;
+  std::set<std::string> handed_over;  // from the last plan
 
   std::optional<std::size_t> parallel;                    // writes at once, for each target; unset, by its kind
   Clock::time_point deadline = Clock::time_point::max();  // after it no write starts, and every wait is an error

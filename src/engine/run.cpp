@@ -12,7 +12,8 @@ Run::Run(StackName name, const Drivers& all_drivers, Ledger& its_ledger, const O
       ledger(its_ledger),
       options(its_options),
       bound(its_options.bound),
-      records(its_ledger, its_options.write) {}
+      records(its_ledger, its_options.write),
+      claims(its_options.handed_over) {}
 
 bool Run::is_halted() const { return (options.stop != nullptr && *options.stop) || Clock::now() >= options.deadline; }
 
@@ -67,6 +68,7 @@ void Run::finish(Report& report) {
   join_workers();
   report.stack = stack.name;
   report.places = places_;
+  report.handed_over = claims.handed_over();
   report.warnings.insert(report.warnings.end(), warnings_.begin(), warnings_.end());
   report.changes_ledger = report.changes_ledger || records.differs_from_ledger();
   const bool settles = !options.write && options.record_if_settled && report.is_settled() && !has_input_error(report);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/bound.h"
+#include "engine/claims.h"
 #include "engine/connection.h"
 #include "engine/engine.h"
 #include "engine/loop.h"
@@ -37,6 +38,7 @@ class Run {
   const Options& options;
   const Bound bound;
   RecordBook records;
+  Claims claims;
   Siblings siblings;
   Loop loop;
 

@@ -66,8 +66,9 @@ void TeardownJob::decide() {
       return drop_record();
     }
   }
-  const policy::Decision decision =
-      policy::decide_teardown(subject_, observed_, heirs.empty() ? observed_.kept_by : heirs.front().id);
+  const std::string kept_by =
+      heirs.empty() ? run_.claims.claimant_of(observed_, connection_->place()) : heirs.front().id;
+  const policy::Decision decision = policy::decide_teardown(subject_, observed_, kept_by);
   if (!decision.operation) {
     if (!has_written_) describe(decision, {});
     return drop_record();
@@ -80,6 +81,7 @@ void TeardownJob::decide() {
     for (const RecordBook::Occupant& heir : heirs) {
       for (const Member& entry : heir.declared_entries.members()) facts.declared_elsewhere.set(entry.key, entry.value);
     }
+    run_.claims.add_taken_entries(subject_, observed_, connection_->place(), facts.declared_elsewhere);
     write.entries = policy::plan_released_entries(facts);
   } else if (observed_.terminating) {
     deletions_.add(observed_.uid);

@@ -82,11 +82,13 @@ struct Observation {
   Value overrides;       // break glass: lifecycle_keys_in() of the live annotations or tags
   std::vector<std::string> other_stacks;  // stacks known to hold it too
   std::vector<ModulePart> parts;          // of a module that is declared: those that exist
-  std::string kept_by;  // at teardown: a resource of this run that declares it under another type, or as an entry
-  bool matches_intent = false;  // it is what the record's pending create made
-  bool terminating = false;     // it is being deleted
-  std::string unready;          // why it is not ready, or what holds its deletion up
-  std::any detail;              // the backend's own
+  // Names that stay the same whether a thing is declared as an entry, or as a resource of one type or another.
+  std::vector<std::string> claims;  // of the object
+  Value entry_claims;               // by path, of the entries that are declared or owned
+  bool matches_intent = false;      // it is what the record's pending create made
+  bool terminating = false;         // it is being deleted
+  std::string unready;              // why it is not ready, or what holds its deletion up
+  std::any detail;                  // the backend's own
 };
 
 // One entry to set, or with no `after`, to remove.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,7 @@ struct Report {
   std::vector<Error> errors;  // those of no single resource
   std::vector<Error> warnings;
   bool changes_ledger = false;
+  std::set<std::string> handed_over;  // entries that became resources of their own; for the run that follows a plan
 
   bool failed() const;
   bool has_changes() const;  // a write is pending or was made, or a resource is waited for

@@ -1,5 +1,6 @@
 """Routes, parameters and the like: owned one by one, changed without their neighbours, and moved between types."""
 
+import pytest
 from harness import TRUST, cloud, make_subnet, make_vpc, sent, tag_list, tags
 
 
@@ -203,6 +204,45 @@ def test_what_moves_to_another_type_or_inline_is_not_deleted(graft, aws, ec2):
     assert [id for id, action in result.actions.items() if action == "delete"] == ["port23"]
     assert "ssh still names it" in result.rows["port22"]["reason"]
     assert aws.writes() == ["RevokeSecurityGroupIngress"]
+
+
+@pytest.mark.parametrize("parents", ["named", "beside", "dropped"])
+def test_what_moves_out_of_an_inline_set_is_not_removed(graft, aws, ec2, parents):
+    vpc, gateway, table = make_table(ec2)
+    group = ec2.create_security_group(GroupName="web", Description="theirs", VpcId=vpc)["GroupId"]
+
+    def holders(ingress, route):
+        return [
+            cloud("group", "aws_security_group", vpc_id=vpc, name="web", ingress=ingress),
+            cloud("table", "aws_route_table", vpc_id=vpc, tags={"Name": "public"}, route=route),
+        ]
+
+    def inline(port, **peer):
+        return {"protocol": "tcp", "from_port": port, "to_port": port, **peer}
+
+    def rule(port, **peer):
+        fields = {"security_group_id": "${group.id}" if parents == "named" else group, "ip_protocol": "tcp", **peer}
+        return cloud(f"port{port}", "aws_vpc_security_group_ingress_rule", from_port=port, to_port=port, **fields)
+
+    rules = [inline(22, cidr_blocks=["10.0.0.0/8"]), inline(23, cidr_blocks=["10.0.0.0/8"]), inline(80, self=True)]
+    graft.apply(holders(rules, [{"cidr_block": "0.0.0.0/0", "gateway_id": gateway}]))
+    aws.calls.clear()
+    route = {"route_table_id": "${table.id}" if parents == "named" else table, "gateway_id": gateway}
+    moved = [
+        *([] if parents == "dropped" else holders([], [])),
+        rule(22, cidr_ipv4="10.0.0.0/8"),
+        rule(80, referenced_security_group_id=group),
+        cloud("route", "aws_route", destination_cidr_block="0.0.0.0/0", **route),
+    ]
+    planned = graft.plan(moved).rows
+    assert [change["path"] for row in planned.values() for change in row["changes"]] == [
+        'ingress["tcp 23 23 10.0.0.0/8"]'
+    ]
+    graft.apply(moved)
+    assert aws.writes() == ["RevokeSecurityGroupIngress"]
+    left = ec2.describe_security_groups(GroupIds=[group])["SecurityGroups"][0]["IpPermissions"]
+    assert sorted(each["FromPort"] for each in left) == [22, 80] and "0.0.0.0/0" in routes_of(ec2, table)
+    graft.plan(moved, "--detailed-exitcode")
 
 
 def test_records_are_found_however_their_names_are_spelt(graft, aws):

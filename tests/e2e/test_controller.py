@@ -272,6 +272,22 @@ def test_drift_is_watched_in_another_cluster_too(controllers, cluster, ns, graft
     becomes(cluster, ns, k="v")
 
 
+def test_a_rule_that_moves_out_of_its_group_is_not_revoked(controllers, aws, ec2):
+    controllers.start()
+    group, ports = {"vpc_id": make_vpc(ec2), "name": "web"}, {"from_port": 22, "to_port": 22}
+    inline = {"protocol": "tcp", "cidr_blocks": ["10.0.0.0/8"], **ports}
+    controllers.submit(cloud("group", "aws_security_group", **group, ingress=[inline]))
+    controllers.reaches()
+    aws.calls.clear()
+    rule = {"security_group_id": "${group.id}", "ip_protocol": "tcp", "cidr_ipv4": "10.0.0.0/8", **ports}
+    controllers.submit(
+        cloud("group", "aws_security_group", **group, tags={"team": "net"}),
+        cloud("ssh", "aws_vpc_security_group_ingress_rule", **rule),
+    )
+    controllers.reaches()
+    assert aws.writes() == ["CreateTags"]
+
+
 def test_cloud_drift_denials_and_a_slow_create(controllers, cluster, aws, ec2, ns):
     replica = controllers.start("--interval", "1s")
     release = threading.Event()

@@ -18,36 +18,28 @@ Names claims_of_object(const Sighting& sighting) {
 }
 
 // "sg-0a1 ingress tcp 22 22 10.0.0.0/8"
-Names claims_of_entries(const Sighting& sighting, const Subject& subject) {
+void add_entry_claim(const Sighting& sighting, const std::string& entry_path, const Value& value, Value& claims) {
+  const Path path = Path::parse(entry_path);
+  const auto& field = std::get<std::string>(path.steps().front());
+  if (sighting.reader.type().collection(field) == nullptr) return;
   const std::string& holder = sighting.object.state()["id"].str();
-  Names claims;
-  for (const Member& entry : subject.entries.members()) {
-    const Path path = Path::parse(entry.key);
-    const auto& field = std::get<std::string>(path.steps().front());
-    if (sighting.reader.type().collection(field) == nullptr) continue;
-    std::string member = std::get<std::string>(path.steps().back());
-    if (entry.value.is_map() && entry.value["self"].is_true())
-      member.replace(member.rfind(' ') + 1, member.size(), holder);
-    claims.push_back(fmt::format("{} {} {}", holder, field, member));
-  }
-  return claims;
+  std::string member = std::get<std::string>(path.steps().back());
+  if (value["self"].is_true()) member.replace(member.rfind(' ') + 1, member.size(), holder);
+  claims.set(entry_path, fmt::format("{} {} {}", holder, field, member));
 }
 
 }  // namespace
 
-void Claims::settle(const Subject& subject, Observation& observed) {
+void name_claims(const Subject& subject, Observation& observed) {
   if (observed.presence != Presence::present) return;
   const auto& sighting = std::any_cast<const Sighting&>(observed.detail);
-  const Names own = claims_of_object(sighting);
-  const std::lock_guard lock(mutex_);
-  if (subject.body.is_null()) {
-    for (const std::string& claim : own) {
-      if (const auto found = claimants_.find(claim); found != claimants_.end()) observed.kept_by = found->second;
-    }
-    return;
-  }
-  for (const Names& claims : {own, claims_of_entries(sighting, subject)}) {
-    for (const std::string& claim : claims) claimants_.emplace(claim, subject.id);
+  observed.claims = claims_of_object(sighting);
+  for (const auto& [path, value] : subject.entries.members())
+    add_entry_claim(sighting, path, value, observed.entry_claims);
+  if (!subject.record) return;
+  for (const OwnedEntry& owned : subject.record->entries) {
+    if (const Value* live = observed.entries.find(owned.path))
+      add_entry_claim(sighting, owned.path, *live, observed.entry_claims);
   }
 }
 

@@ -31,7 +31,7 @@ class CloudBackend : public Backend {
     Stocks stocks;
     observe_singly(subjects, observers, on_observed, [&](const Subject& subject) {
       Observation observed = observe_subject(*cloud_, subject, stocks, &kin_);
-      claims_.settle(subject, observed);
+      name_claims(subject, observed);
       return observed;
     });
   }
@@ -50,7 +50,6 @@ class CloudBackend : public Backend {
   std::shared_ptr<Cloud> cloud_;
   Value default_tags_;
   Kin kin_;
-  Claims claims_;
 };
 
 class CloudDriver : public Driver {
