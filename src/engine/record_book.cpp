@@ -48,8 +48,8 @@ RecordBook::RecordBook(Ledger& ledger, bool writes_through)
   declared_.reserve(initial_.size());
   occupants_.reserve(initial_.size());
   // Backwards, so that of two records that fit equally well, the one with the later slot is taken.
-  for (auto each = initial_.crbegin(); each != initial_.crend(); ++each) {
-    const Shared& record = *each;
+  for (std::size_t left = initial_.size(); left > 0; --left) {
+    const Shared& record = initial_[left - 1];
     by_slot_.emplace(record->slot, record);
     by_id_[record->id].push_back(&record);
     if (record->kind != ResourceKind::provider) by_address_[record->address].push_back(&record);
