@@ -146,14 +146,16 @@ class Attempt {
   // A fault in the declaration stops every write, and some show only in a plan. So each new one is planned once.
   Outcome run_freely() {
     memory_.approval.reset();
+    std::map<std::string, Error> held_back;
     if (!memory_.is_vetted && stack_) {
       Report plan = vetted(run_engine({.record_if_settled = true}));
       if (plan.is_settled()) return conclude(std::move(plan));
+      held_back = std::move(plan.held_back);
     }
-    memory_.is_vetted = true;
+    memory_.is_vetted = held_back.empty();
     const bool is_news = object_.value()["status"]["observedGeneration"] != metadata()["generation"];
     if (is_news && (!stack_ || may_take_long(*stack_))) publish(progressing());
-    return conclude(run_engine({.write = true}));
+    return conclude(run_engine({.write = true, .held_back = std::move(held_back)}));
   }
 
   Outcome run_approved() {
@@ -204,7 +206,7 @@ class Attempt {
 
   Report vetted(Report plan) {
     if (engine::has_input_error(plan)) throw Failure(faults_of(plan));
-    memory_.is_vetted = true;
+    memory_.is_vetted = plan.held_back.empty();
     memory_.handed_over = plan.handed_over;
     return plan;
   }
@@ -217,7 +219,7 @@ class Attempt {
     if (options.write) options.handed_over = memory_.handed_over;
     options.waits = false;
     options.revision = revision_of(object_.value());
-    options.held_back = holds_.writes;
+    options.held_back.insert(holds_.writes.begin(), holds_.writes.end());
     options.refusal = [this](const Subject& subject) -> std::optional<Error> {
       if (std::optional<Error> error = refusal(workplace_->tenant(), subject)) {
         calls_.refused.insert(subject.id);

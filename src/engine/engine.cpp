@@ -56,6 +56,7 @@ Report reconcile(const Stack& stack, const Drivers& drivers, Ledger& ledger, con
   {
     Walk walk(run, stack, analysis.edges);
     walk.run();
+    if (!options.write) report.held_back = walk.hold_back_deleting_modules();
     walk.add_rows(rows);
     report.outputs = walk.outputs(report.errors);
   }

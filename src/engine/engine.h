@@ -41,7 +41,7 @@ struct Options {
 
   // `replace: always` re-creates once for each revision; with none, on each run.
   std::string revision;
-  // By row id: fail with this error in place of writing, because the caller is backing off.
+  // By row id: fail with this error in place of writing, because the caller is backing off or a plan said so.
   std::map<std::string, Error> held_back;
   // Asked before an object is looked at. If it gives an error, that object fails alone, and no call is made for it.
   std::function<std::optional<Error>(const Subject&)> refusal;

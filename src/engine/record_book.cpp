@@ -190,6 +190,19 @@ bool RecordBook::has_keepers() const {
   return !occupants_.empty() || !parts_.empty();
 }
 
+std::map<std::string, std::string> RecordBook::doomed_parts() const {
+  const std::lock_guard lock(mutex_);
+  std::map<std::string, std::string> doomed;
+  for (const auto& [key, modules] : parts_) {
+    for (const auto& [id, part] : modules) {
+      if (!part.doomed) continue;
+      std::string& first = doomed.emplace(id, part.address).first->second;
+      first = std::min(first, part.address);
+    }
+  }
+  return doomed;
+}
+
 RecordBook::Shared RecordBook::find(const std::string& slot) const {
   const std::lock_guard lock(mutex_);
   const auto found = by_slot_.find(slot);

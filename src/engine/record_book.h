@@ -49,6 +49,7 @@ class RecordBook {
   std::string module_holding(const Record& record) const;  // its id; empty if there is none
   std::string keeper_of(const ModulePart& part) const;     // a module or another resource
   bool has_keepers() const;
+  std::map<std::string, std::string> doomed_parts() const;  // the address of one, by the id of each module that has any
 
   Shared find(const std::string& slot) const;
   Ledger::Ticket put(Shared record);

@@ -51,6 +51,12 @@ bool has_polling_ancestor(const Node& node) {
   return false;
 }
 
+bool failed_before_finding_a_cloud_object(const Node& node) {
+  if (!node.row || !node.row->error || !node.row->uid.empty()) return false;
+  const Resource& resource = *node.resource;
+  return resource.expander || resource.kind == ResourceKind::provider || resource.kind == ResourceKind::module;
+}
+
 Row& set_row(Node& node, Row row) { return *(node.row = std::make_unique<Row>(std::move(row))); }
 
 void add_rows_of(Node& node, Rows& rows) {
@@ -81,6 +87,27 @@ Walk::Walk(Run& run, const Stack& stack, const Edges& edges) : run_(run), stack_
 
 void Walk::run() {
   run_.drive_until([this] { return open_roots_ == 0; });
+}
+
+std::map<std::string, Error> Walk::hold_back_deleting_modules() {
+  std::map<std::string, Error> held;
+  const std::map<std::string, std::string> doomed = run_.records.doomed_parts();
+  if (doomed.empty()) return held;
+  const auto unresolved = std::find_if(nodes_.begin(), nodes_.end(), failed_before_finding_a_cloud_object);
+  if (unresolved == nodes_.end()) return held;
+  for (Node& node : nodes_) {
+    const auto part = doomed.find(node.id);
+    if (part == doomed.end() || !node.row || !node.row->writes) continue;
+    const Error error{
+        ErrorKind::terminal,
+        fmt::format("it would delete {}, and {}, which failed, may name that object", part->second, unresolved->id),
+        fmt::format("keep that part in the module until {} no longer fails", unresolved->id), node.resource->position};
+    node.row->error = error;
+    node.row->writes = false;
+    const std::string whole = whole_of(node);
+    held.emplace(whole.empty() ? node.id : whole, error);
+  }
+  return held;
 }
 
 void Walk::add_rows(Rows& rows) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <deque>
+#include <map>
+#include <string>
 #include <unordered_set>
 
 #include "engine/node.h"
@@ -17,6 +19,9 @@ class Walk {
   Walk(Run& run, const Stack& stack, const Edges& edges);
 
   void run();
+  // Of a plan: fails each module that would delete a part, if a resource that may name that object failed before it was
+  // found. Returns those errors, by the id of the row that reports each.
+  std::map<std::string, Error> hold_back_deleting_modules();
   void add_rows(Rows& rows);
   // While applying, an output that cannot be worked out keeps its last value.
   Value outputs(std::vector<Error>& errors) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -51,6 +52,7 @@ struct Report {
   std::vector<Error> warnings;
   bool changes_ledger = false;
   std::set<std::string> handed_over;  // entries that became resources of their own; for the run that follows a plan
+  std::map<std::string, Error> held_back;  // by row id: what that run must not write
 
   bool failed() const;
   bool has_changes() const;  // a write is pending or was made, or a resource is waited for

@@ -4,6 +4,8 @@ import json
 import subprocess
 from contextlib import contextmanager
 
+from harness import cloud
+
 import sandbox
 
 
@@ -52,3 +54,12 @@ def stub(answer):
         yield server
     finally:
         server.stop()
+
+
+def vpc_in_module(id, name):
+    text = f'resource "aws_vpc" "{name}" {{\n cidr_block = "10.0.0.0/16"\n tags = {{ Name = "{name}" }}\n}}'
+    return {"id": id, "module": {"inline": text}}
+
+
+def vpc_alone(name):
+    return cloud(name, "aws_vpc", cidr_block="10.0.0.0/16", tags={"Name": name})

@@ -7,6 +7,7 @@ import threading
 import pytest
 from controllers import MERGE, conditions, holding
 from harness import DENIED, cloud, config_map, job, kube, make_vpc, manifest, network, seed, subnets, uid, vpcs
+from terraform_tools import vpc_alone, vpc_in_module
 
 from sandbox import eventually
 
@@ -286,6 +287,24 @@ def test_a_rule_that_moves_out_of_its_group_is_not_revoked(controllers, aws, ec2
     )
     controllers.reaches()
     assert aws.writes() == ["CreateTags"]
+
+
+def test_a_module_deletes_no_part_that_a_failed_resource_may_name(controllers, graft, aws):
+    controllers.start()
+    controllers.submit(vpc_in_module("old", "a"))
+    controllers.reaches()
+    aws.calls.clear()
+    state = graft.folder / "late.tfstate"
+    late = {"id": "state", "terraformState": {"path": str(state)}}
+    controllers.submit(vpc_in_module("old", "c"), late, vpc_alone("a") | {"dependsOn": ["state"]})
+
+    def says(text):
+        eventually(lambda: text in json.dumps(controllers.get()["status"]), text, 120)
+
+    says("it would delete aws_vpc.a, and a, which failed")
+    state.write_text(json.dumps({"version": 4, "serial": 1, "lineage": "l", "outputs": {}, "resources": []}))
+    says("old would delete aws_vpc.a, and a names that object")
+    assert aws.writes() == []
 
 
 def test_cloud_drift_denials_and_a_slow_create(controllers, cluster, aws, ec2, ns):

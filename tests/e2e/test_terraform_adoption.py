@@ -4,8 +4,8 @@ import os
 import signal
 
 import pytest
-from harness import ROOT, cloud, make_subnet, make_vpc, subnets, tag_list, tags, vpcs
-from terraform_tools import changes, module, outputs
+from harness import ROOT, make_subnet, make_vpc, subnets, tag_list, tags, vpcs
+from terraform_tools import changes, module, outputs, vpc_alone, vpc_in_module
 
 TIERS = {"public": {"cidrs": ["10.0.0.0/24", "10.0.1.0/24"], "public": True}, "private": {"cidrs": ["10.0.2.0/24"]}}
 
@@ -91,17 +91,23 @@ def test_a_kill_leaves_no_duplicate_and_nothing_that_destroy_misses(graft, aws, 
 
 
 def test_objects_that_move_between_a_module_and_the_stack_are_not_deleted(graft, aws, ec2):
-    def in_module(id, name):
-        text = f'resource "aws_vpc" "{name}" {{\n cidr_block = "10.0.0.0/16"\n tags = {{ Name = "{name}" }}\n}}'
-        return {"id": id, "module": {"inline": text}}
-
-    def alone(name):
-        return cloud(name, "aws_vpc", cidr_block="10.0.0.0/16", tags={"Name": name})
-
-    graft.apply([in_module("old", "a"), alone("b")])
+    graft.apply([vpc_in_module("old", "a"), vpc_alone("b")])
     aws.calls.clear()
-    refused = graft.plan([in_module("old", "c"), alone("a"), alone("b")], code=1)
+    refused = graft.plan([vpc_in_module("old", "c"), vpc_alone("a"), vpc_alone("b")], code=1)
     assert "old would delete aws_vpc.a, and a names that object" in refused.err
-    swapped = graft.apply([alone("a"), in_module("new", "b")])
+    swapped = graft.apply([vpc_alone("a"), vpc_in_module("new", "b")])
     assert swapped.actions == {"a": "adopt", "new": "adopt", "old": "release", "b": "abandon"}
     assert aws.writes() == [] and len(vpcs(ec2)) == 2
+
+
+def test_a_module_deletes_no_part_that_a_failed_resource_may_name(graft, aws, ec2):
+    graft.apply([vpc_in_module("old", "a")])
+    aws.calls.clear()
+    broken = {"id": "state", "terraformState": {"path": "missing.tfstate"}}
+    held = graft.apply([vpc_in_module("old", "c"), broken, vpc_alone("a") | {"dependsOn": ["state"]}], code=1)
+    assert aws.writes() == []
+    assert "it would delete aws_vpc.a, and a, which failed, may name that object" in held.err
+
+    # A state names no object of the stack, so its failure stops nothing else.
+    graft.apply([vpc_in_module("old", "c"), broken], code=1)
+    assert [tags(vpc)["Name"] for vpc in vpcs(ec2)] == ["c"]
