@@ -143,16 +143,17 @@ class Attempt {
     }
   }
 
-  // A fault in the declaration stops every write, and some show only in a plan. So each new one is planned once.
+  // A fault in the declaration stops every write, and some show only in a plan. So each new one is planned first,
+  // and again for as long as the plan holds a module back.
   Outcome run_freely() {
     memory_.approval.reset();
     std::map<std::string, Error> held_back;
-    if (!memory_.is_vetted && stack_) {
+    if (!stack_) memory_.is_vetted = true;  // a teardown has no declaration
+    if (!memory_.is_vetted) {
       Report plan = vetted(run_engine({.record_if_settled = true}));
       if (plan.is_settled()) return conclude(std::move(plan));
       held_back = std::move(plan.held_back);
     }
-    memory_.is_vetted = held_back.empty();
     const bool is_news = object_.value()["status"]["observedGeneration"] != metadata()["generation"];
     if (is_news && (!stack_ || may_take_long(*stack_))) publish(progressing());
     return conclude(run_engine({.write = true, .held_back = std::move(held_back)}));

@@ -35,7 +35,7 @@ struct Facilities {
 // What is kept of an object between its reconciles. Losing it is safe.
 struct Memory {
   std::string basis;                  // the object and the rights that `history` and `is_vetted` speak of
-  bool is_vetted = false;             // a plan has found no fault in the declaration
+  bool is_vetted = false;             // a plan has found no fault in the declaration, and held nothing back
   std::set<std::string> handed_over;  // by that plan
   History history;
   std::optional<Approval> approval;
