@@ -70,7 +70,7 @@ void Connection::observe(std::vector<Job*> jobs) {
 }
 
 void Connection::start_deciders() {
-  if (queued_writes_ > few_queued_writes) return;
+  if (paused_) return;
   for (std::size_t wanted = std::min(most_readers_ - deciders_, undecided_.size()); wanted > 0; --wanted) {
     ++deciders_;
     readers_.submit([this] {
@@ -81,7 +81,7 @@ void Connection::start_deciders() {
 
 Job* Connection::next_to_decide() {
   const std::lock_guard lock(deciding_);
-  if (undecided_.empty() || queued_writes_ >= most_queued_writes) {
+  if (undecided_.empty() || paused_) {
     --deciders_;
     return nullptr;
   }
@@ -92,12 +92,12 @@ Job* Connection::next_to_decide() {
 
 void Connection::submit_write(std::function<void()> task) {
   const std::lock_guard lock(deciding_);
-  ++queued_writes_;
+  if (++queued_writes_ >= most_queued_writes) paused_ = true;
   if (widens_) writers_.raise_limit(std::min(most_cluster_writers, ++writes_ / writes_worth_a_writer));
   writers_.submit([this, task = std::move(task)] {
     {
       const std::lock_guard starting(deciding_);
-      --queued_writes_;
+      if (--queued_writes_ <= few_queued_writes) paused_ = false;
       start_deciders();
     }
     task();

@@ -47,6 +47,7 @@ class Connection {
   std::size_t deciders_ = 0;
   std::size_t queued_writes_ = 0;
   std::size_t writes_ = 0;
+  bool paused_ = false;  // from when the write queue is full until it is nearly empty
 
   std::size_t most_readers_;
   bool widens_;

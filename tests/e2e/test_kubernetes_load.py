@@ -70,22 +70,26 @@ def test_after_a_429_fewer_requests_are_sent_at_once(graft, ns, kube_proxy):
 
 
 @pytest.mark.parametrize(
-    ("count", "flags", "width"),
-    [(100, (), 16), (1000, (), 31), (1000, ("--parallel", "4"), 4)],
-    ids=["few", "many", "as-asked"],
+    ("count", "flags", "may_list", "width"),
+    [(100, (), True, 16), (1000, (), True, 31), (1000, (), False, 31), (1000, ("--parallel", "4"), True, 4)],
+    ids=["few", "many", "many-read-one-by-one", "as-asked"],
 )
-def test_writers_are_added_for_many_writes(graft, ns, kube_proxy, count, flags, width):
-    under_way, peaks, filled = set(), [], threading.Event()
+def test_writers_are_added_for_many_writes(graft, ns, kube_proxy, count, flags, may_list, width):
+    under_way, peaks, released = set(), [], threading.Event()
 
     def hold_until_full(call):
+        if not may_list and "/configmaps?" in call.path:
+            return 403, b"no"
         if call.is_write:
             under_way.add(call.path)
             peaks.append(len(under_way))
-            if len(under_way) >= width:
-                filled.set()
-            filled.wait(30)
+            if len(under_way) < width and not released.wait(120):
+                peaks.append(None)
+            released.set()
+        return None
 
     kube_proxy.before = hold_until_full
     kube_proxy.after = lambda call: under_way.discard(call.path)
     graft.apply([config_map(f"c{index}", ns) for index in range(count)], *flags)
+    assert None not in peaks, f"the writers stopped at {peaks.index(None)}"
     assert max(peaks) == width
