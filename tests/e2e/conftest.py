@@ -59,8 +59,9 @@ def ec2(aws):
     return aws.client("ec2")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def home(tmp_path_factory):
+    """One for each file. graft finds providers in its cache, and which files share a worker differs from run to run."""
     return tmp_path_factory.mktemp("home")
 
 

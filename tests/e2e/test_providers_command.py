@@ -12,9 +12,8 @@ SUFFIX = [cloud("suffix", "random_id", byte_length=4)]
 
 @pytest.fixture
 def bare(graft):
-    """graft with no provider. The shared cache holds those that other tests' modules installed."""
+    """graft with no provider."""
     del graft.env["GRAFT_PROVIDER_PATH"]
-    graft.env["XDG_CACHE_HOME"] = str(graft.folder / "cache")
     graft.env["XDG_DATA_HOME"] = str(graft.folder / "data")
     return graft
 
