@@ -20,6 +20,7 @@ std::string reason_for(ErrorKind kind) {
     case ErrorKind::input: return "Invalid";
     case ErrorKind::transient: return "Retrying";
     case ErrorKind::denied: return "Denied";
+    case ErrorKind::exists:
     case ErrorKind::terminal: break;
   }
   return "Failed";

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <random>
+#include <thread>
 
 namespace graft {
 
@@ -43,6 +44,16 @@ std::string format_duration(Duration duration) {
 
 std::int64_t unix_seconds() {
   return std::chrono::duration_cast<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+Time& system_time() {
+  class SystemTime final : public Time {
+    Clock::time_point now() const override { return Clock::now(); }
+    std::int64_t unix_seconds() const override { return graft::unix_seconds(); }
+    void sleep_for(Duration pause) override { std::this_thread::sleep_for(pause); }
+  };
+  static SystemTime time;
+  return time;
 }
 
 Duration backoff(int attempt, Duration first, Duration most) {

@@ -15,6 +15,17 @@ std::optional<Duration> parse_duration(std::string_view text);  // "90s", "1h30m
 std::string format_duration(Duration duration);                 // "0.4s", "12s", "1m30s"
 std::int64_t unix_seconds();
 
+// Where code that decides by time gets it from, so that a test can pass its own. Threads share it.
+class Time {
+ public:
+  virtual ~Time() = default;
+  virtual Clock::time_point now() const = 0;
+  virtual std::int64_t unix_seconds() const = 0;
+  virtual void sleep_for(Duration pause) = 0;
+};
+
+Time& system_time();
+
 // The pause before retry number `attempt`, from 0: it doubles from `first` up to `most`, less up to a half at random.
 Duration backoff(int attempt, Duration first, Duration most);
 

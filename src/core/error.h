@@ -12,10 +12,17 @@ namespace graft {
 
 // What a caller should do about an error.
 enum class ErrorKind {
-  input,      // the declaration is wrong; found while planning, it stops the run before any write
+  input,      // the declaration is wrong
   transient,  // look again and retry: throttling, a lost reply, an object that changed meanwhile
   denied,     // a quick retry will be refused too
+  exists,     // a create was refused because the object is there
   terminal,   // a person has to decide
+};
+
+// What an error stops.
+enum class ErrorScope {
+  resource,  // that resource, and what depends on it
+  run,       // every write, if a plan finds it
 };
 
 struct Error {
@@ -23,6 +30,7 @@ struct Error {
   std::string message;
   std::string hint;
   Position position;
+  ErrorScope scope = kind == ErrorKind::input ? ErrorScope::run : ErrorScope::resource;
 
   std::string str() const;  // "FILE:LINE:COLUMN: message (hint)", on one line
   bool operator==(const Error&) const = default;

@@ -17,7 +17,7 @@ namespace {
 // Each is in the order of its enumeration.
 constexpr std::array<std::string_view, 4> kind_names{"kubernetes", "provider", "terraformState", "module"};
 constexpr std::array<std::string_view, 4> operation_names{"create", "update", "release", "delete"};
-constexpr std::array<std::string_view, 2> origin_names{"created", "adopted"};
+constexpr std::array<std::string_view, 3> origin_names{"created", "adopted", "unproven"};
 
 template <typename Enum, std::size_t Count>
 Enum enumerator(const std::array<std::string_view, Count>& names, const Value& name) {

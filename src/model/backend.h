@@ -23,6 +23,7 @@
 #include "core/error.h"
 #include "core/value.h"
 #include "model/lifecycle.h"
+#include "model/proof.h"
 #include "model/record.h"
 #include "model/report.h"
 #include "model/stack.h"
@@ -66,6 +67,8 @@ struct Subject {
   // An entry map that is wholly unknown while planning; what the ledger owns under these paths counts as declared.
   std::vector<std::string> unknown_entries;
   bool holds_data = false;
+  // The declared fields other than those that name the object. Resources may share an object if these do not overlap.
+  Value own_fields;
 };
 
 enum class Presence { present, absent, unknown };
@@ -73,6 +76,7 @@ enum class Presence { present, absent, unknown };
 struct Observation {
   Presence presence = Presence::unknown;
   std::optional<Error> error;  // why it is unknown
+  Absent absent;               // how it was looked for, if it is absent
 
   std::string uid;       // never empty when present. With the place and the type, it is the physical identity.
   std::string label;     // if better than the subject's: "aws_vpc vpc-0a1"
@@ -83,12 +87,17 @@ struct Observation {
   std::vector<std::string> other_stacks;  // stacks known to hold it too
   std::vector<ModulePart> parts;          // of a module that is declared: those that exist
   // Names that stay the same whether a thing is declared as an entry, or as a resource of one type or another.
-  std::vector<std::string> claims;  // of the object
-  Value entry_claims;               // by path, of the entries that are declared or owned
-  bool matches_intent = false;      // it is what the record's pending create made
-  bool terminating = false;         // it is being deleted
-  std::string unready;              // why it is not ready, or what holds its deletion up
-  std::any detail;                  // the backend's own
+  std::vector<std::string> claims;     // of the object
+  Value entry_claims;                  // by path, of the entries that are declared or owned
+  bool matches_intent = false;         // it is what the record's pending create made
+  bool terminating = false;            // it is being deleted
+  std::string unready;                 // why it is not ready, or what holds its deletion up
+  Evidence evidence = Evidence::none;  // with matches_intent, and after a create
+  std::string failure;                 // set if it is in a failed state: "its status is CREATE_FAILED"
+  bool wants_redo = false;             // its create failed halfway, and an update may not be enough to finish it
+  bool leaves_key = false;             // it is the recorded object, and its declared key is no longer its live one
+  std::string rival_uid;               // with leaves_key: another object, to which the declared key leads
+  std::any detail;                     // the backend's own
 };
 
 // One entry to set, or with no `after`, to remove.
@@ -111,7 +120,7 @@ struct Change {
   std::vector<EntryEdit> edits;
   std::string token;  // the intent's; set for a write
   std::string salt;   // for salted_digest; it stays the same for the record's life
-  // For remove: whether this run also deletes the object with that uid, or has done so.
+  // For remove and release: whether this run also deletes the object with that uid, id or ARN, or has done so.
   std::function<bool(const std::string& uid)> also_deletes;
   // For a write: stores a memo durably before the backend goes on.
   std::function<void(const Value& memo)> journal;

@@ -154,6 +154,9 @@ Value lifecycle_keys_in(const Value& annotations) {
   return keys;
 }
 
-std::string_view name_of(Origin origin) { return origin == Origin::created ? "created" : "adopted"; }
+std::string_view name_of(Origin origin) {
+  constexpr std::array<std::string_view, 3> names{"created", "adopted", "unproven"};
+  return names.at(static_cast<std::size_t>(origin));
+}
 
 }  // namespace graft

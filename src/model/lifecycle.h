@@ -10,7 +10,7 @@
 
 namespace graft {
 
-enum class Origin { created, adopted };
+enum class Origin { created, adopted, unproven };  // unproven: a create returned it, and may have overwritten it
 enum class Create { always, once, never };
 enum class Teardown { remove, release, abandon };
 enum class Replace { never, when_needed, always };

@@ -11,7 +11,7 @@
 namespace graft::kubernetes {
 namespace {
 
-Observation absent() { return {.presence = Presence::absent}; }
+Observation absent() { return {.presence = Presence::absent, .absent = Absent::shown_by("by its name")}; }
 Observation unseen(const Failure& failure) { return {.presence = Presence::unknown, .error = failure.error()}; }
 
 // At teardown, an object that someone else has made under the recorded name is not the one that is looked for.

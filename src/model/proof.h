@@ -1,0 +1,37 @@
+#pragma once
+
+// What lets graft say that it created an object. docs/lifecycle.md#proof gives the rule, and policy/origin applies it.
+
+#include <string>
+#include <utility>
+
+namespace graft {
+
+// That nothing was found, with the look that showed it.
+class Absent {
+ public:
+  Absent() = default;  // graft did not look
+
+  // Only for a look that would have found another tool's object. `look` reads as in "by its name".
+  static Absent shown_by(std::string look) { return {true, std::move(look)}; }
+  // `why` reads as in "nothing but graft's own marker finds this type".
+  static Absent not_looked_for(std::string why) { return {false, std::move(why)}; }
+
+  bool is_shown() const { return is_shown_; }
+  const std::string& text() const { return text_; }
+
+ private:
+  Absent(bool is_shown, std::string text) : is_shown_(is_shown), text_(std::move(text)) {}
+
+  bool is_shown_ = false;
+  std::string text_;
+};
+
+// What the object that a create returned, or that answers to a pending create, says about that create.
+enum class Evidence {
+  none,         // the look before the create decides
+  assigned_id,  // it carries the call's token under an id that the cloud assigned, so it can only be new
+  look_misses,  // the look before the create does not find it, so that look would have missed another tool's too
+};
+
+}  // namespace graft
