@@ -1,10 +1,12 @@
-"""Real servers on the loopback address, for the tests and the demo: a Kubernetes control plane and an AWS emulator."""
+"""Servers on the loopback address, for the tests and the demo: Kubernetes, PostgreSQL, Vault, and moto for AWS."""
 
 from .aws import REGION, Aws
 from .cluster import Cluster
 from .environment import BIN, PLUGINS, base_env
+from .postgres import Postgres
 from .proxy import Call, Proxy, Reply
 from .servers import eventually, free_port
+from .vault import Vault
 
 __all__ = [
     "BIN",
@@ -13,8 +15,10 @@ __all__ = [
     "Aws",
     "Call",
     "Cluster",
+    "Postgres",
     "Proxy",
     "Reply",
+    "Vault",
     "base_env",
     "eventually",
     "free_port",

@@ -1,10 +1,11 @@
 """Child processes that listen on loopback, and waiting for them."""
 
 import random
+import signal
 import socket
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -49,8 +50,8 @@ class Servers:
         self._home = home
         self._children: dict[str, subprocess.Popen[bytes]] = {}
 
-    def start(self, program: str, *args: str) -> None:
-        command = ["setpriv", "--pdeathsig", "KILL", str(BIN / program), *args]
+    def start(self, program: str, *args: str, wrapper: Sequence[str] = ()) -> None:
+        command = [*wrapper, "setpriv", "--pdeathsig", "KILL", str(BIN / program), *args]
         with open(self._home / f"{program}.log", "ab") as log:
             self._children[program] = _STARTER.submit(
                 lambda: subprocess.Popen(
@@ -58,9 +59,9 @@ class Servers:
                 )
             ).result()
 
-    def kill(self, program: str) -> None:
+    def kill(self, program: str, how: signal.Signals = signal.SIGKILL) -> None:
         child = self._children.pop(program)
-        child.kill()
+        child.send_signal(how)
         child.wait()
 
     def kill_all(self) -> None:

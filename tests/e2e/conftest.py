@@ -60,6 +60,25 @@ def ec2(aws):
 
 
 @pytest.fixture(scope="module")
+def postgres(tmp_path_factory):
+    with running(sandbox.Postgres(tmp_path_factory.mktemp("postgres"))) as server:
+        yield server
+
+
+@pytest.fixture
+def other_postgres(tmp_path_factory):
+    """A second server, for one test alone."""
+    with running(sandbox.Postgres(tmp_path_factory.mktemp("other-postgres"))) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def vault(tmp_path_factory):
+    with running(sandbox.Vault(tmp_path_factory.mktemp("vault"))) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
 def home(tmp_path_factory):
     """One for each file. graft finds providers in its cache, and which files share a worker differs from run to run."""
     return tmp_path_factory.mktemp("home")

@@ -100,6 +100,10 @@ class Graft:
     def stack(self, *resources: Doc, **spec: Any) -> Doc:
         return manifest("Stack", self.name, api="graft.dev/v1alpha1", spec={"resources": list(resources), **spec})
 
+    def stack_on(self, server: Any, *resources: Doc) -> Doc:
+        """A stack whose resources all go to a PostgreSQL or Vault server."""
+        return self.stack(*({**one, "target": "server"} for one in resources), targets={"server": server.target})
+
     def input(self, source: list[Doc] | Doc | str) -> list[str]:
         """Writes YAML text, one document, or a list of loose manifests or of a stack's resources."""
         if isinstance(source, list) and source and "id" in source[0]:

@@ -55,3 +55,17 @@ def test_a_reset_empties_the_account(aws):
     s3.create_bucket(Bucket="left-over")
     aws.reset()
     assert s3.list_buckets()["Buckets"] == []
+
+
+def test_two_postgresql_servers_share_nothing(postgres, other_postgres):
+    postgres.sql("create role only_here")
+    count = "select count(*) from pg_roles where rolname = 'only_here'"
+    assert (postgres.sql(count), other_postgres.sql(count)) == ("1", "0")
+    with pytest.raises(AssertionError, match="already exists"):
+        postgres.sql("create role only_here")
+
+
+def test_vault_tells_what_is_there_from_what_is_not(vault):
+    assert vault.call("GET", "sys/policies/acl/reader") is None
+    vault.call("PUT", "sys/policies/acl/reader", {"policy": 'path "a" { capabilities = ["read"] }'})
+    assert vault.call("GET", "sys/policies/acl/reader")["name"] == "reader"
