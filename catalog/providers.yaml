@@ -1,5 +1,16 @@
 # What holds for all types of a provider. docs/adding-a-type.md explains the keys.
 
+"*":  # for every provider, beside its own entry
+  server: [addr, address, addresses, api_url, base_url, bootstrap_servers, endpoint, endpoints, host, hostname, hosts,
+           organization, owner, port, server, server_addr, server_url, servers, tenant, uri, url, "*_endpoint"]
+  data_endings: [_bucket, _cluster, _collection, _database, _dataset, _disk, _file_system, _index, _keyspace, _mount,
+                 _object, _queue, _registry, _repository, _schema, _secret, _snapshot, _stream, _table, _topic, _vault,
+                 _vhost, _volume, _volume_claim]
+  not_data: ["*_route_table", "*_routing_table", "*_pubsub_topic", "*_pubsub_schema"]
+  id_separators: ["/", ":", ".", ",", "|"]
+  scopes: [bucket, cluster, database, domain, group, instance, location, namespace, network, organization, parent,
+           project, qualifier, repository, role, rule, schema, scope, service, table, topic, user, username, zone]
+
 aws:
   config: {max_retries: 3}  # the provider's own 25 would outlast any timeout; graft retries on top of these
   facts:
@@ -65,6 +76,27 @@ azurerm:
   missing: ["was not found"]
   data_endings: [_cluster, _database, _disk, _registry, _snapshot, _storage_account, _storage_container, _storage_share,
                  _vault, _vault_key, _volume, cosmosdb_account, flexible_server, sql_server]
+
+postgresql:
+  settings:
+    host: {env: [PGHOST]}
+    port: {env: [PGPORT], default: 5432}
+    database: {env: [PGDATABASE], default: postgres}
+  server: [host, port]
+  data_endings: [_extension, _replication_slot]
+
+vault:
+  settings:
+    address: {env: [VAULT_ADDR]}
+  server: [address, namespace]
+  data_endings: [_auth_backend, _backend_key, _namespace, _secret_backend]
+
+kubernetes:
+  settings:
+    host: {env: [KUBE_HOST]}
+    config_context: {env: [KUBE_CTX]}
+  server: [host, config_context]
+  data_endings: [_namespace]
 
 random: {ledger_only: true}
 tls: {ledger_only: true}

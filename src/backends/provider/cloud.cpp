@@ -4,6 +4,7 @@
 
 #include "backends/provider/meaning.h"
 #include "backends/provider/pattern.h"
+#include "backends/provider/server.h"
 #include "core/text.h"
 
 namespace graft::provider {
@@ -26,17 +27,44 @@ bool passes(const Value& item, const Value& where, const Value& scope) {
 
 }  // namespace
 
-bool says_any(const std::string& message, const Names& phrases) {
-  return std::any_of(phrases.begin(), phrases.end(),
-                     [&](const std::string& phrase) { return message.find(phrase) != std::string::npos; });
+Names strings_in(const Value& value) {
+  if (value.is_string()) return {value.str()};
+  Names texts;
+  const auto add = [&](const Value& part) { std::ranges::move(strings_in(part), std::back_inserter(texts)); };
+  if (value.is_list()) std::ranges::for_each(value.items(), add);
+  if (value.is_map()) std::ranges::for_each(value.members(), add, &Member::value);
+  return texts;
+}
+
+bool says_any(std::string message, const Names& phrases, const Value& given) {
+  const auto holds_phrase = [&](const std::string& text) {
+    return std::ranges::any_of(phrases, [&](const std::string& each) { return text.find(each) != std::string::npos; });
+  };
+  for (const std::string& name : strings_in(given)) {
+    if (!holds_phrase(name)) continue;
+    // A name that is the phrase itself can only be told from it by the marks around it.
+    const Names spellings = is_among(name, phrases) ? Names{"(" + name + ")", '"' + name + '"'} : Names{name};
+    for (const std::string& spelling : spellings) message = replace_all(message, spelling, "");
+  }
+  return holds_phrase(message);
 }
 
 std::string type_prefix_of(const std::string& provider) { return provider.substr(0, provider.find('-')); }
 
-Cloud::Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, Value config, process::Environment environment)
+Cloud::Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, const Value& config,
+             const process::Environment& environment, Time& time)
     : name_(type_prefix_of(schema->installed().name)),
       entry_(provider_entry(name_)),
-      client_(std::move(schema), std::move(config), std::move(environment)) {}
+      client_(std::move(schema), config, environment),
+      time_(time),
+      settings_(Value::map()) {
+  for (const auto& setting : entry_.settings) {
+    settings_.set("@" + setting.first, setting_of(name_, setting.first, config, environment));
+  }
+  const bool has_account = !entry_.facts.empty();
+  if (!has_account && !entry_.ledger_only)
+    server_ = server_place(name_, client_.schema().config(), config, environment);
+}
 
 // An older provider, or one that was told not to ask, does not know it. Real trouble shows in the next search.
 Value::Items Cloud::known_fact(const std::string& name) {
@@ -48,9 +76,9 @@ Value::Items Cloud::known_fact(const std::string& name) {
 }
 
 Value Cloud::facts() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (facts_) return *facts_;
-  Value facts = Value::map();
+  Value facts = settings_;
   for (const auto& [name, steps] : entry_.facts) {
     Value::Items found = known_fact(name);
     if (found.empty()) found = search(steps, facts, "");
@@ -65,19 +93,19 @@ Place Cloud::place() {
   for (const std::string& fact : entry_.place) {
     if (known.contains("@" + fact)) parts.push_back(known["@" + fact].str());
   }
-  if (parts.empty()) return {};
+  if (parts.empty()) return server_;
   return {name_ + ":" + join(parts, ":"), name_ + " " + join(parts, " ")};
 }
 
 // Providers report some absences as errors. Only a plain error can be one: a denial or a fault never is.
 template <typename Call>
-auto Cloud::unless_missing(const Names& missing, const Call& call) const -> decltype(call()) {
+auto Cloud::unless_missing(const Names& missing, const Value& given, const Call& call) const -> decltype(call()) {
   try {
     return call();
   } catch (const Failure& failure) {
     const Error& error = failure.error();
     if (error.kind != ErrorKind::terminal) throw;
-    if (!says_any(error.message, missing) && !says_any(error.message, entry_.missing)) throw;
+    if (!says_any(error.message, missing, given) && !says_any(error.message, entry_.missing, given)) throw;
     return {};
   }
 }
@@ -85,13 +113,13 @@ auto Cloud::unless_missing(const Names& missing, const Call& call) const -> decl
 plugin::Instance Cloud::read_by_id(const std::string& type, const std::string& id, const std::string& region,
                                    const Names& missing) {
   const std::string full_id = region.empty() || id.ends_with("@" + region) ? id : id + "@" + region;
-  const plugin::Instance stub = unless_missing(missing, [&] { return client_.import_by_id(type, full_id); });
+  const plugin::Instance stub = unless_missing(missing, id, [&] { return client_.import_by_id(type, full_id); });
   return client_.read(type, stub);
 }
 
 plugin::Instance Cloud::read_by_identity(const std::string& type, Value identity, const std::string& region) {
   identity = in_region(std::move(identity), *this->type(type).identity(), region);
-  return client_.read(type, unless_missing({}, [&] { return client_.import_by_identity(type, identity); }));
+  return client_.read(type, unless_missing({}, identity, [&] { return client_.import_by_identity(type, identity); }));
 }
 
 Value Cloud::in_region(Value config, const Field& schema, const std::string& region) const {
@@ -109,12 +137,13 @@ Value Cloud::source_of(const Step& step, const Value& scope, const std::string& 
   if (!step.list.empty()) {
     const Field& schema = client_.schema().get(plugin::ProviderSchema::Section::list, step.list).root;
     const Value config = in_region(fill_arguments(step.with, scope), schema, region);
-    return Value::list(unless_missing(step.missing, [&] { return client_.list_identities(step.list, config); }));
+    return Value::list(
+        unless_missing(step.missing, config, [&] { return client_.list_identities(step.list, config); }));
   }
   if (step.data.empty()) return scope.contains("item") ? scope["item"] : scope;
   const Field& schema = client_.schema().get(plugin::ProviderSchema::Section::data_source, step.data).root;
   const Value config = in_region(fill_arguments(step.with, scope), schema, region);
-  return unless_missing(step.missing, [&] { return client_.read_data_source(step.data, config); });
+  return unless_missing(step.missing, config, [&] { return client_.read_data_source(step.data, config); });
 }
 
 void Cloud::add_results(const Step& step, Value scope, const std::string& region, Value::Items& results) {

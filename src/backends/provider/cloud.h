@@ -1,13 +1,14 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "backends/provider/resource_type.h"
 #include "clients/plugin/client.h"
+#include "core/clock.h"
+#include "core/mutex.h"
 #include "model/record.h"
 
 namespace graft::provider {
@@ -15,9 +16,11 @@ namespace graft::provider {
 // One provider with one set of credentials. Threads may share it.
 class Cloud {
  public:
-  Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, Value config, process::Environment environment);
+  Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, const Value& config,
+        const process::Environment& environment, Time& time);
 
   plugin::Client& client() { return client_; }
+  Time& time() const { return time_; }
   ResourceType type(const std::string& name) const { return {name, client_.schema()}; }
 
   // Where the credentials lead, as patterns name it: {"@account": ..., "@region": ...}. It is asked once.
@@ -40,16 +43,21 @@ class Cloud {
   Value source_of(const Step& step, const Value& scope, const std::string& region);
   void add_results(const Step& step, Value scope, const std::string& region, Value::Items& results);
   template <typename Call>
-  auto unless_missing(const Names& missing, const Call& call) const -> decltype(call());
+  auto unless_missing(const Names& missing, const Value& given, const Call& call) const -> decltype(call());
 
   std::string name_;  // "google" for google-beta too
   const ProviderEntry& entry_;
   plugin::Client client_;
-  std::mutex mutex_;
-  std::optional<Value> facts_;
+  Time& time_;
+  Value settings_;
+  Place server_;
+  Mutex mutex_;
+  std::optional<Value> facts_ ABSL_GUARDED_BY(mutex_);
 };
 
-bool says_any(const std::string& message, const Names& phrases);
+// A provider's message repeats the names that it was `given`, and a phrase within one of those does not count.
+bool says_any(std::string message, const Names& phrases, const Value& given);
+Names strings_in(const Value& value);
 
 // What the names of a provider's types begin with.
 std::string type_prefix_of(const std::string& provider);

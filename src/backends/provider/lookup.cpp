@@ -68,7 +68,9 @@ class Lookup {
       if (Finding finding = by_likely_name(); finding.object) return finding;
     }
     if (weak && query_.heeds_weak_keys) return by_weak_key(*weak);
-    return {key_ || by_tags || uses_marker ? Outcome::absent : Outcome::cannot_be_looked_for};
+    return {.outcome = key_ || by_tags || uses_marker ? Outcome::absent : Outcome::cannot_be_looked_for,
+            .absent = key_ && !weak ? Absent::shown_by("by " + key_->names())
+                                    : Absent::not_looked_for("it declares no key that graft can look for")};
   }
 
  private:

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "backends/provider/reader.h"
+#include "model/proof.h"
 
 namespace graft::provider {
 
@@ -26,6 +27,7 @@ struct Query {
   std::function<bool(const Object&)> is_another;
   // The tags that another tool gave the object if it made it: {tags, optional}. An optional one may be missing.
   Value traces;
+  bool only_proofs = false;  // leaves out the ways that cannot show an absence
 };
 
 struct Finding {
@@ -34,6 +36,7 @@ struct Finding {
   Outcome outcome = Outcome::absent;
   std::optional<Object> object;
   std::string found_by;  // "by its Name tag"
+  Absent absent;         // with no object: whether the look would have found another tool's
 };
 
 // Tries `find`, the natural key, the provider's identity schema, the marker and the traces. Several matches are thrown,

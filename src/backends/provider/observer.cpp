@@ -182,7 +182,12 @@ Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks
   if (subject.record) sighting = RecordedLookup(cloud, subject, stocks).run();
   const bool is_namesake = sighting && !sighting->matches_intent && sighting->object.uid != subject.record->uid;
   if (!sighting || (is_namesake && !subject.body.is_null())) sighting = find_declared(cloud, subject, stocks, kin);
-  if (!sighting) return {.presence = Presence::absent};
+  if (!sighting) {
+    const ResourceType type = cloud.type(subject.type);
+    const bool is_shown = type.provider().ledger_only || NaturalKey::of(type, subject.body["fields"]);
+    return {.presence = Presence::absent,
+            .absent = is_shown ? Absent::shown_by("by its key") : Absent::not_looked_for("it declares no key")};
+  }
   read_primed_fields(*sighting, subject);
   return observation_of(subject, std::move(*sighting));
 }

@@ -28,12 +28,12 @@ Shape shape_from(const Field& field) {
 
 }  // namespace
 
-Providers::Providers(process::Environment environment, PoolLimits limits)
-    : environment_(std::move(environment)), limits_(limits) {}
+Providers::Providers(process::Environment environment, PoolLimits limits, Time& time)
+    : environment_(std::move(environment)), limits_(limits), time_(time) {}
 
 Providers::~Providers() {
   {
-    const std::lock_guard lock(pool_mutex_);
+    const Lock lock(pool_mutex_);
     closed_ = true;
   }
   closing_.notify_all();
@@ -47,7 +47,7 @@ std::vector<std::string> Providers::types_of(const std::string& provider) {
 Shape Providers::shape_of(const std::string& type) { return shape_from(this->type(type).root()); }
 
 std::shared_ptr<const plugin::ProviderSchema> Providers::schema(const std::string& provider) {
-  const std::lock_guard lock(schemas_mutex_);
+  const Lock lock(schemas_mutex_);
   if (const auto found = schemas_.find(provider); found != schemas_.end()) return found->second;
   auto loaded = std::make_shared<plugin::ProviderSchema>(plugin::find_provider(provider, environment_), environment_);
   return schemas_[provider] = std::move(loaded);
@@ -83,11 +83,11 @@ std::shared_ptr<Cloud> Providers::connect(const Target& target) {
 // A process that is replaced here lives on until the runs that use it have ended.
 std::shared_ptr<Cloud> Providers::pooled(const Target& target) {
   auto provider = schema(target.provider);
-  const Clock::time_point now = Clock::now();
-  const std::lock_guard lock(pool_mutex_);
+  const Clock::time_point now = time_.now();
+  const Lock lock(pool_mutex_);
   Pooled& entry = pool_[target.provider + to_json(target.config)];
   if (!entry.cloud || now - entry.started > limits_.age || entry.cloud->client().credentials_expired()) {
-    entry = {std::make_shared<Cloud>(std::move(provider), target.config, environment_), now};
+    entry = {std::make_shared<Cloud>(std::move(provider), target.config, environment_, time_), now};
   }
   entry.last_used = now;
   if (!reaper_.joinable()) reaper_ = std::thread([this] { expire_idle(); });
@@ -95,9 +95,10 @@ std::shared_ptr<Cloud> Providers::pooled(const Target& target) {
 }
 
 void Providers::expire_idle() {
-  std::unique_lock lock(pool_mutex_);
-  while (!closing_.wait_for(lock, limits_.idle / 4, [this] { return closed_; })) {
-    const Clock::time_point now = Clock::now();
+  Lock lock(pool_mutex_);
+  while (!closed_) {
+    lock.wait_for(closing_, limits_.idle / 4);
+    const Clock::time_point now = time_.now();
     for (auto& entry : pool_) {
       if (entry.second.cloud.use_count() > 1) entry.second.last_used = now;
     }

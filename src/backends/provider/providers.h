@@ -3,7 +3,6 @@
 #include <condition_variable>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <thread>
 
@@ -21,7 +20,8 @@ struct PoolLimits {
 // The installed providers: their schemas, and their processes, pooled by config. Threads may share it.
 class Providers : public Schemas {
  public:
-  explicit Providers(process::Environment environment = process::current_environment(), PoolLimits limits = {});
+  explicit Providers(process::Environment environment = process::current_environment(), PoolLimits limits = {},
+                     Time& time = system_time());
   Providers(const Providers&) = delete;
   Providers& operator=(const Providers&) = delete;
   ~Providers() override;
@@ -49,12 +49,13 @@ class Providers : public Schemas {
 
   process::Environment environment_;
   PoolLimits limits_;
-  std::mutex schemas_mutex_;
-  std::map<std::string, std::shared_ptr<const plugin::ProviderSchema>> schemas_;
-  std::mutex pool_mutex_;
-  std::map<std::string, Pooled> pool_;
+  Time& time_;
+  Mutex schemas_mutex_;
+  std::map<std::string, std::shared_ptr<const plugin::ProviderSchema>> schemas_ ABSL_GUARDED_BY(schemas_mutex_);
+  Mutex pool_mutex_;
+  std::map<std::string, Pooled> pool_ ABSL_GUARDED_BY(pool_mutex_);
   std::condition_variable closing_;
-  bool closed_ = false;
+  bool closed_ ABSL_GUARDED_BY(pool_mutex_) = false;
   std::thread reaper_;
 };
 

@@ -164,7 +164,8 @@ Objects Reader::by_tags(const Value& tags) const {
   } catch (const Failure& failure) {
     // A data source for one object does not name the several that it met. The tagging API does, though it may lag.
     const Error& error = failure.error();
-    const bool met_several = error.kind == ErrorKind::terminal && says_any(error.message, type_.provider().several);
+    const bool met_several =
+        error.kind == ErrorKind::terminal && says_any(error.message, type_.provider().several, tags);
     if (!met_several || entry.tagged.empty() || entry.arn_type.empty()) throw;
     objects = by_tagging_api(given, of_this_type);
     if (objects.size() < 2) throw;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/provider/proof.h"
 #include "core/path.h"
 #include "model/backend.h"
 
@@ -10,31 +11,39 @@ namespace {
 
 using Section = plugin::ProviderSchema::Section;
 
-const TypeEntry blank_entry;
-
 }  // namespace
 
 ResourceType::ResourceType(const std::string& name, const plugin::ProviderSchema& schema)
     : ResourceType(name, schema.get(Section::resource, name)) {
   identity_ = schema.find(Section::identity, name);
-  can_be_listed_ = schema.find(Section::list, name) != nullptr;
+  whole_ = &schema;
 }
 
 ResourceType::ResourceType(std::string name, const plugin::TypeSchema& schema)
     : name_(std::move(name)),
       schema_(&schema),
       catalogued_(is_catalogued(name_)),
-      entry_(catalogued_ ? &type_entries().at(name_) : &blank_entry),
+      entry_(&type_entry(name_)),
       provider_(&provider_entry(provider_of(name_))) {
   const Field* tags = root().part(entry_->tags.empty() ? provider_->tags : entry_->tags);
   if (tags != nullptr && tags->kind == Field::Kind::map && tags->settable()) tags_ = tags->name;
 }
 
-bool ResourceType::holds_data() const {
-  if (catalogued_) return entry_->holds_data;
-  const Names& endings = provider_->data_endings;
-  return std::any_of(endings.begin(), endings.end(),
-                     [&](const std::string& ending) { return name_.ends_with(ending); });
+bool ResourceType::holds_data() const { return type_holds_data(name_); }
+
+const Field* ResourceType::list_call() const {
+  const plugin::TypeSchema* call = whole_ == nullptr ? nullptr : whole_->find(Section::list, name_);
+  return call == nullptr ? nullptr : &call->root;
+}
+
+const Field* ResourceType::data_source(const std::string& name) const {
+  const plugin::TypeSchema* source = whole_ == nullptr ? nullptr : whole_->find(Section::data_source, name);
+  return source == nullptr ? nullptr : &source->root;
+}
+
+bool ResourceType::holds_members(const Field& field) const {
+  return field.settable() &&
+         (is_among(field.name, entry_->members) || (field.is_sequence() && is_among("*", entry_->members)));
 }
 
 Value ResourceType::tags_in(const Value& state) const {

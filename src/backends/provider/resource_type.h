@@ -23,10 +23,15 @@ class ResourceType {
   const Field& root() const { return schema_->root; }
   std::int64_t schema_version() const { return schema_->version; }
   const Field* identity() const { return identity_ == nullptr ? nullptr : &identity_->root; }
-  bool can_be_listed() const { return can_be_listed_; }
+  const Field* list_call() const;                           // its arguments; nullptr if there is none
+  const Field* data_source(const std::string& name) const;  // any of its provider's; nullptr if there is none
+  bool can_be_listed() const { return list_call() != nullptr; }
 
   bool catalogued() const { return catalogued_; }
   bool holds_data() const;
+  bool returns_existing() const { return is_like_any(name_, provider_->returns_existing); }  // from its create
+  bool is_always_new() const { return is_like_any(name_, provider_->always_new); }
+  bool holds_members(const Field& field) const;  // of a type that is nothing but a set of others
   const TypeEntry& entry() const { return *entry_; }
   const ProviderEntry& provider() const { return *provider_; }
 
@@ -43,7 +48,7 @@ class ResourceType {
   std::string name_;
   const plugin::TypeSchema* schema_;
   const plugin::TypeSchema* identity_ = nullptr;
-  bool can_be_listed_ = false;
+  const plugin::ProviderSchema* whole_ = nullptr;
   bool catalogued_;
   const TypeEntry* entry_;
   const ProviderEntry* provider_;

@@ -1,9 +1,12 @@
 #include "backends/provider/type_catalog.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 #include "catalog/catalog.h"
 #include "core/keys.h"
+#include "model/backend.h"
 
 namespace graft::provider {
 namespace {
@@ -50,8 +53,35 @@ Key read_key(const Value& key) {
 
 Collection read_collection(const Member& member) {
   const Value& rules = member.value;
-  expect_keys(rules, "a collection", {"key", "split", "loose", "empty"});
-  return {member.key, read_names(rules["key"]), read_names(rules["split"]), read_names(rules["loose"]), rules["empty"]};
+  expect_keys(rules, "a collection", {"codec", "key", "split", "loose", "empty"});
+  const std::string codec = rules.contains("codec") ? rules["codec"].as_string() : "set";
+  if (!is_among(codec, {"set", "map"})) fail_at(rules["codec"].position(), "unknown codec: " + codec);
+  return {member.key,    codec, read_names(rules["key"]), read_names(rules["split"]), read_names(rules["loose"]),
+          rules["empty"]};
+}
+
+Obstacle read_obstacle(const Value& obstacle) {
+  expect_keys(obstacle, "an obstacle", {"search", "says", "hint"});
+  return {read_search(obstacle["search"]), obstacle["says"].str(), obstacle["hint"].str()};
+}
+
+std::map<std::string, Setting> read_settings(const Value& map) {
+  std::map<std::string, Setting> settings;
+  for (const Member& member : map.members()) {
+    expect_keys(member.value, "a setting", {"env", "default"});
+    settings[member.key] = {read_names(member.value["env"]), member.value["default"]};
+  }
+  return settings;
+}
+
+std::vector<std::pair<Names, TypeEntry>> read_families(const Value& list) {
+  std::vector<std::pair<Names, TypeEntry>> families;
+  for (Value family : list.items()) {
+    Names globs = read_names(family["types"]);
+    family.erase("types");
+    families.emplace_back(std::move(globs), read_type_entry(family));
+  }
+  return families;
 }
 
 Meanings read_meanings(const Value& map) {
@@ -95,11 +125,22 @@ bool is_among(std::string_view name, const Names& names) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+bool is_like_any(const std::string& name, const Names& globs) {
+  return std::ranges::any_of(globs,
+                             [&](const std::string& glob) { return ::fnmatch(glob.c_str(), name.c_str(), 0) == 0; });
+}
+
 TypeEntry read_type_entry(const Value& entry) {
-  expect_keys(entry, "a type", {"id",        "uid",     "keys",           "renamable",  "defaults",    "tagged",
-                                "arn_type",  "bulk",    "confirm_absent", "missing",    "check_id",    "holds_data",
-                                "tags",      "entries", "compare",        "unreadable", "create_only", "options",
-                                "on_delete", "pending", "ready",          "one_of",     "claims",      "primed"});
+  expect_keys(entry, "a type", {"id",         "uid",         "keys",
+                                "renamable",  "defaults",    "tagged",
+                                "arn_type",   "bulk",        "confirm_absent",
+                                "missing",    "check_id",    "holds_data",
+                                "tags",       "entries",     "compare",
+                                "unreadable", "create_only", "options",
+                                "on_delete",  "pending",     "ready",
+                                "one_of",     "claims",      "primed",
+                                "failed",     "members",     "removed_by_create",
+                                "obstacle",   "home_region"});
   const bool in_tagging_api = entry["tagged"] != Value(false);
   TypeEntry type{.uid = entry["uid"].str(),
                  .renamable = read_names(entry["renamable"]),
@@ -119,7 +160,12 @@ TypeEntry read_type_entry(const Value& entry) {
                  .options = read_names(entry["options"]),
                  .on_delete = entry["on_delete"],
                  .pending = entry["pending"].str(),
-                 .ready = entry["ready"]};
+                 .ready = entry["ready"],
+                 .failed = entry["failed"],
+                 .members = read_names(entry["members"]),
+                 .removed_by_create = read_names(entry["removed_by_create"]),
+                 .home_region = entry["home_region"].str()};
+  if (entry.contains("obstacle")) type.obstacle = read_obstacle(entry["obstacle"]);
   if (entry.contains("id")) type.id = entry["id"].as_string();
   for (const Value& key : entry["keys"].items()) type.keys.push_back(read_key(key));
   for (const Value& claim : entry["claims"].items()) type.claims.push_back(read_search(claim));
@@ -134,9 +180,38 @@ TypeEntry read_type_entry(const Value& entry) {
 
 ProviderEntry read_provider_entry(const Value& entry) {
   expect_keys(entry, "a provider",
-              {"ledger_only", "config", "facts", "known_facts", "place", "tags", "all_tags", "plain_tags",
-               "default_tags", "arns_by_tags", "region_field", "data_endings", "missing", "compare", "create_only",
-               "options", "several", "on_delete"});
+              {"ledger_only",
+               "config",
+               "facts",
+               "known_facts",
+               "place",
+               "tags",
+               "all_tags",
+               "plain_tags",
+               "default_tags",
+               "arns_by_tags",
+               "region_field",
+               "data_endings",
+               "missing",
+               "compare",
+               "create_only",
+               "options",
+               "several",
+               "on_delete",
+               "settings",
+               "server",
+               "home_regions",
+               "not_data",
+               "returns_existing",
+               "always_new",
+               "names",
+               "scopes",
+               "scope_defaults",
+               "id_separators",
+               "id_forms",
+               "named_ids",
+               "whole_identities",
+               "types_like"});
   return {.ledger_only = entry["ledger_only"].is_true(),
           .config = entry["config"],
           .facts = read_searches(entry["facts"]),
@@ -154,7 +229,22 @@ ProviderEntry read_provider_entry(const Value& entry) {
           .meanings = read_meanings(entry["compare"]),
           .create_only = read_names(entry["create_only"]),
           .options = read_names(entry["options"]),
-          .on_delete = entry["on_delete"]};
+          .on_delete = entry["on_delete"],
+          .settings = read_settings(entry["settings"]),
+          .server = read_names(entry["server"]),
+          .home_regions = entry["home_regions"],
+          .not_data = read_names(entry["not_data"]),
+          .returns_existing = read_names(entry["returns_existing"]),
+          .always_new = read_names(entry["always_new"]),
+          .names = read_names(entry["names"]),
+          .scopes = read_names(entry["scopes"]),
+          .scope_defaults = entry["scope_defaults"],
+          .id_separators =
+              entry.contains("id_separators") ? std::optional(read_names(entry["id_separators"])) : std::nullopt,
+          .id_forms = read_names(entry["id_forms"]),
+          .named_ids = entry["named_ids"].is_true(),
+          .whole_identities = entry["whole_identities"].is_true(),
+          .types_like = read_families(entry["types_like"])};
 }
 
 const std::map<std::string, TypeEntry>& type_entries() {
@@ -163,6 +253,17 @@ const std::map<std::string, TypeEntry>& type_entries() {
 }
 
 bool is_catalogued(const std::string& type) { return type_entries().contains(type); }
+
+const TypeEntry& type_entry(const std::string& type) {
+  if (const auto own = type_entries().find(type); own != type_entries().end()) return own->second;
+  for (const auto& [globs, entry] : provider_entry(provider_of(type)).types_like) {
+    if (is_like_any(type, globs)) return entry;
+  }
+  static const TypeEntry blank;
+  return blank;
+}
+
+const ProviderEntry& any_provider_entry() { return provider_entry("*"); }
 
 const ProviderEntry& provider_entry(const std::string& provider) {
   static const auto entries = load_entries("providers.yaml", read_provider_entry);

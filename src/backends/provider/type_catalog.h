@@ -14,6 +14,7 @@ namespace graft::provider {
 using Names = std::vector<std::string>;
 
 bool is_among(std::string_view name, const Names& names);
+bool is_like_any(const std::string& name, const Names& globs);
 
 // Turns one item into any number. Its values hold patterns.
 struct Step {
@@ -40,9 +41,10 @@ struct Key {
   bool falls_back = false;  // if nothing matches, the next key that is filled is tried
 };
 
-// A set whose members graft owns one by one.
+// A field whose parts graft owns one by one.
 struct Collection {
   std::string name;
+  std::string codec;
   Names key;
   Names split;
   Names loose;
@@ -52,6 +54,19 @@ struct Collection {
 struct Bulk {
   Value with;  // the config of the provider's list call
   Search ids;  // gives the ids of all that the list call should have given
+};
+
+// Something that is no object, and yet keeps one from being created.
+struct Obstacle {
+  Search search;
+  std::string says;
+  std::string hint;
+};
+
+// One of a provider's settings, where its config leaves it out.
+struct Setting {
+  Names variables;
+  Value fallback;
 };
 
 enum class Meaning { cidr, protocol, port, version, any_case, dns_name, last_part, url };
@@ -83,6 +98,11 @@ struct TypeEntry {
   Value on_delete;
   std::string pending;
   Value ready;
+  Value failed;
+  Names members;
+  Names removed_by_create;
+  Obstacle obstacle;
+  std::string home_region;
 };
 
 struct ProviderEntry {
@@ -104,6 +124,20 @@ struct ProviderEntry {
   Names create_only;
   Names options;
   Value on_delete;
+  std::map<std::string, Setting> settings;
+  Names server;
+  Value home_regions;
+  Names not_data;
+  Names returns_existing;
+  Names always_new;
+  Names names;
+  Names scopes;
+  Value scope_defaults;
+  std::optional<Names> id_separators;
+  Names id_forms;
+  bool named_ids = false;
+  bool whole_identities = false;
+  std::vector<std::pair<Names, TypeEntry>> types_like;
 };
 
 // These throw input errors, with positions in the catalog's files.
@@ -114,6 +148,8 @@ ProviderEntry read_provider_entry(const Value& entry);
 
 const std::map<std::string, TypeEntry>& type_entries();
 bool is_catalogued(const std::string& type);
+const TypeEntry& type_entry(const std::string& type);              // its own, else its family's, else a blank one
 const ProviderEntry& provider_entry(const std::string& provider);  // a blank one if there is none
+const ProviderEntry& any_provider_entry();                         // what holds for all of them
 
 }  // namespace graft::provider
