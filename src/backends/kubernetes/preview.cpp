@@ -121,8 +121,7 @@ class UpdatePreview {
       preview_.immutable = immutable_paths(failure, contrast_.open);
       if (!preview_.immutable.empty()) return;
       if (missed_precondition(failure)) fail_changed(task_.address);
-      const bool cannot_try =
-          failure.code() == 403 || std::string_view(failure.what()).find("dry run") != std::string_view::npos;
+      const bool cannot_try = failure.code() == 403 || lacks_dry_run(failure);
       if (!cannot_try && !task_.subject.awaits_dependency && task_.subject.lifecycle.update) throw;
       if (!task_.subject.lifecycle.update) {
         std::erase_if(contrast_.open, [](const Difference& each) { return each.kind == Difference::Kind::doubtful; });

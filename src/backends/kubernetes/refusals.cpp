@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/path.h"
+#include "core/quotations.h"
 
 namespace graft::kubernetes {
 namespace {
@@ -17,7 +18,8 @@ bool says_immutable(std::string_view message) {
                                "pod updates may not change fields",
                                "pod updates may not add or remove containers",
                                "updates to statefulset spec for fields other than"};
-  const auto holds = [&](std::string_view phrase) { return message.find(phrase) != std::string_view::npos; };
+  const Quotations quotations(message);
+  const auto holds = [&](std::string_view phrase) { return quotations.says_itself(phrase); };
   return std::any_of(phrases.begin(), phrases.end(), holds) || (holds("updates to ") && holds(" are forbidden"));
 }
 
@@ -42,7 +44,7 @@ std::vector<std::string> immutable_paths(const kube::ApiFailure& failure, const 
     if (!says_immutable(message)) return {};
     const std::size_t before = paths.size();
     if (cause["field"].str() == "spec") {  // too wide to help, so the changes in it are named
-      const bool is_stateful_set = message.find("statefulset") != std::string::npos;
+      const bool is_stateful_set = Quotations(message).says_itself("updates to statefulset");
       for (const Difference& difference : changed) {
         if (path_within(difference.path, "spec") && (!is_stateful_set || is_kept_by_stateful_set(difference.path))) {
           paths.push_back(difference.path);
@@ -78,6 +80,19 @@ bool missed_precondition(const kube::ApiFailure& failure) {
   return failure.code() == 409 || std::any_of(causes.begin(), causes.end(), [](const Value& cause) {
            return cause["field"].str() == "metadata.uid";
          });
+}
+
+bool lacks_dry_run(const kube::ApiFailure& failure) {
+  static constexpr std::string_view ending = "\" does not support dry run";
+  const std::string& message = failure.status()["message"].str();
+  // Only the webhook's name stands between, where a webhook's own refusal would go on in its words.
+  return failure.code() == 400 && message.starts_with("admission webhook \"") && message.ends_with(ending) &&
+         std::count(message.begin(), message.end(), '"') == 2;
+}
+
+bool lacks_service_account(const kube::ApiFailure& failure) {
+  const std::string& message = failure.status()["message"].str();
+  return failure.code() == 403 && Quotations(message).says_itself("is forbidden: error looking up service account");
 }
 
 void fail_changed(const Address& address) {

@@ -18,6 +18,9 @@ std::vector<std::string> immutable_paths(const kube::ApiFailure& failure, const 
 std::vector<std::string> usually_immutable(const Address& address, const std::vector<Difference>& changed);
 
 bool missed_precondition(const kube::ApiFailure& failure);  // the uid or the resourceVersion is no longer the one sent
+bool lacks_dry_run(const kube::ApiFailure& failure);        // a webhook with side effects
+bool lacks_service_account(const kube::ApiFailure& failure);  // a new namespace gets its default one a moment later
+
 [[noreturn]] void fail_changed(const Address& address);
 
 }  // namespace graft::kubernetes

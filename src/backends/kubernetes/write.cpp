@@ -191,8 +191,7 @@ class Writer {
     if (missed_precondition(failure)) {
       fail(ErrorKind::transient, fmt::format("{} was created meanwhile by someone else", task_.address.label()));
     }
-    // A new namespace gets its default account a moment later.
-    if (message.find("error looking up service account") != std::string::npos) fail(ErrorKind::transient, message);
+    if (lacks_service_account(failure)) fail(ErrorKind::transient, message);
     if (failure.code() == 404 && failure.status()["details"]["kind"].str() == "namespaces") {
       fail(ErrorKind::terminal, message, "create the Namespace, or add it to the stack");
     }

@@ -1,6 +1,7 @@
 #include "backends/terraform/tofu.h"
 
 #include <algorithm>
+#include <array>
 
 #include "clients/plugin/plugin_process.h"
 #include "core/text.h"
@@ -9,21 +10,29 @@
 namespace graft::terraform {
 namespace {
 
-bool mentions_any(std::string_view text, std::initializer_list<std::string_view> phrases) {
-  return std::any_of(phrases.begin(), phrases.end(),
-                     [&](std::string_view phrase) { return text.find(phrase) != std::string_view::npos; });
+using plugin::on_one_line;
+
+// tofu's own errors are known by their summaries, and a provider's or a state backend's by the answers in them.
+ErrorKind kind_of_tofu_error(std::string_view summary, std::string_view text, const plugin::FailedCall& call) {
+  constexpr std::array passing{"Error acquiring the state lock", "Saved plan is stale", "Plugin did not respond"};
+  constexpr std::array of_the_author{"Resource precondition failed", "Resource postcondition failed",
+                                     "Module output value precondition failed", "Invalid value for variable"};
+  const auto is_among = [&](const auto& summaries) {
+    return std::find(summaries.begin(), summaries.end(), summary) != summaries.end();
+  };
+  if (is_among(of_the_author)) return ErrorKind::terminal;
+  return plugin::prevailing_kind(plugin::classify_error(text, call).kind,
+                                 is_among(passing) ? ErrorKind::transient : ErrorKind::terminal);
 }
 
-// Neither tofu nor a provider gives its errors a code.
-ErrorKind kind_of_tofu_error(std::string_view text) {
-  if (mentions_any(text,
-                   {"StatusCode: 401", "StatusCode: 403", "AccessDenied", "UnauthorizedOperation", "Error 403"})) {
-    return ErrorKind::denied;
+// Without -json, an error is a paragraph that begins with "Error: SUMMARY".
+ErrorKind kind_of_printed_error(const std::string& printed) {
+  constexpr std::string_view lead = "Error: ";
+  for (const std::string& line : split(printed, '\n')) {
+    if (line.starts_with(lead))
+      return kind_of_tofu_error(trim(std::string_view(line).substr(lead.size())), printed, {});
   }
-  const bool passes = mentions_any(
-      text, {"Error acquiring the state lock", "Saved plan is stale", "Throttling", "RequestLimitExceeded",
-             "StatusCode: 429", "StatusCode: 500", "StatusCode: 502", "StatusCode: 503", "Plugin did not respond"});
-  return passes ? ErrorKind::transient : ErrorKind::terminal;
+  return kind_of_tofu_error({}, printed, {});
 }
 
 std::string describe_diagnostic(const Value& diagnostic) {
@@ -38,15 +47,14 @@ std::string describe_diagnostic(const Value& diagnostic) {
   return text;
 }
 
-std::string on_one_line(std::string_view text) {
-  std::vector<std::string> lines;
-  for (const std::string& line : split(text, '\n')) {
-    if (!trim(line).empty()) lines.emplace_back(trim(line));
-  }
-  return join(lines, " ");
-}
-
 }  // namespace
+
+Error classify_diagnostic(const Value& diagnostic, const plugin::FailedCall& call) {
+  const std::string& summary = diagnostic["summary"].str();
+  const std::string& detail = diagnostic["detail"].str();
+  return {kind_of_tofu_error(summary, detail.empty() ? summary : summary + ": " + detail, call),
+          on_one_line(describe_diagnostic(diagnostic))};
+}
 
 Tofu::Tofu(std::filesystem::path folder, process::Environment environment) {
   std::optional<std::filesystem::path> program = process::find_program("tofu", environment);
@@ -75,8 +83,9 @@ process::Command Tofu::command(std::vector<std::string> arguments) const {
 }
 
 void Tofu::fail_with(const std::string& verb, const std::string& text, Value::Items diagnostics) const {
-  throw TofuFailure({kind_of_tofu_error(text), fmt::format("{} {}: {}", name_, verb, on_one_line(text))},
-                    std::move(diagnostics));
+  ErrorKind kind = diagnostics.empty() ? kind_of_printed_error(text) : ErrorKind::terminal;
+  for (const Value& each : diagnostics) kind = plugin::prevailing_kind(kind, classify_diagnostic(each).kind);
+  throw TofuFailure({kind, fmt::format("{} {}: {}", name_, verb, on_one_line(text))}, std::move(diagnostics));
 }
 
 std::string Tofu::run(std::vector<std::string> arguments) const {
@@ -117,7 +126,7 @@ void Tofu::stream(std::vector<std::string> arguments, const std::function<void(c
   constexpr std::size_t most_shown = 5;
   std::vector<std::string> texts;
   for (const Value& error : errors) texts.push_back(describe_diagnostic(error));
-  if (texts.empty()) texts.push_back(fmt::format("it ended with status {}. {}", outcome.code, outcome.errors));
+  if (texts.empty()) texts.push_back(fmt::format("it ended with status {}.\n{}", outcome.code, outcome.errors));
   fail_with(verb, join_some(texts, most_shown), std::move(errors));
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "clients/plugin/classify_error.h"
 #include "clients/process/process.h"
 #include "core/error.h"
 #include "core/value.h"
@@ -22,6 +23,9 @@ class TofuFailure : public Failure {
  private:
   Value::Items diagnostics_;
 };
+
+// One of TofuFailure::diagnostics(), with its own kind.
+Error classify_diagnostic(const Value& diagnostic, const plugin::FailedCall& call = {});
 
 // Runs `tofu`, else `terraform`, in one folder. It never asks a question. Secrets reach it in files, not in arguments.
 class Tofu {

@@ -38,7 +38,7 @@ std::optional<Duration> pause_after(const http::Response& reply, bool repeatable
 ErrorKind kind_of_refusal(const http::Response& reply, std::string_view message) {
   if (reply.status == 401 || reply.status == 403 || retry_after(reply) > longest_pause) return ErrorKind::denied;
   // An apply that does not fit the schema is answered with 500.
-  if (message.find("failed to create typed") != std::string_view::npos) return ErrorKind::terminal;
+  if (reply.status == 500 && message.starts_with("failed to create typed")) return ErrorKind::terminal;
   const bool passes = reply.status == 408 || reply.status == 409 || reply.status == 410 || reply.status == 429;
   return passes || reply.status >= 500 ? ErrorKind::transient : ErrorKind::terminal;
 }
@@ -136,7 +136,7 @@ void Client::fail_with(const Call& call, const http::Response& reply) const {
     error.message = fmt::format("{} {}{} was answered with {}: {}", call.method, config().server,
                                 call.path.substr(0, call.path.find('?')), reply.status, trim(said));
   }
-  error.kind = kind_of_refusal(reply, error.message);
+  error.kind = kind_of_refusal(reply, status["message"].str());
   throw ApiFailure(std::move(error), reply.status, std::move(status));
 }
 

@@ -17,9 +17,10 @@ list(REMOVE_DUPLICATES archives)
 list(TRANSFORM archives REPLACE ".+" "-l:lib\\0.a")
 list(JOIN archives "," archives)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 graft_library(plugin
   USES graft_core graft_process
-  PRIVATE graft_input graft_plugin_wire "$<LINK_GROUP:RESCAN,${archives}>" ZLIB::ZLIB
+  PRIVATE graft_input graft_plugin_wire "$<LINK_GROUP:RESCAN,${archives}>" ZLIB::ZLIB PkgConfig::re2
   TESTS_USE graft_input)
 target_compile_definitions(graft_plugin PRIVATE MSGPACK_NO_BOOST)

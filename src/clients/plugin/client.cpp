@@ -4,9 +4,9 @@
 
 #include <limits>
 
-#include "clients/plugin/complaints.h"
 #include "clients/plugin/packing.h"
 #include "core/json_writer.h"
+#include "core/secrets.h"
 #include "core/text.h"
 
 namespace graft::plugin {
@@ -24,8 +24,7 @@ Reply decode_reply(const std::string& bytes) {
 }
 
 template <typename Reply>
-Reply ask(PluginProcess& process, Method method, const std::string& request) {
-  const std::vector<std::string> replies = process.call(method, request);
+Reply only_reply(const std::vector<std::string>& replies) {
   if (replies.size() != 1)
     fail(ErrorKind::terminal, "the provider lacks a call that graft needs", "use a newer version");
   return decode_reply<Reply>(replies.front());
@@ -79,6 +78,17 @@ wire::QueryRequest query_request(const std::string& type, const Field& root, con
   return request;
 }
 
+// What stays the same when a write is made again. A create's maps are left out, since its tags hold the attempt's
+// token.
+std::string subject_of_write(const std::string& type, const Value& prior, const Value& config) {
+  if (prior["id"].is_string()) return type + " " + prior["id"].str();
+  std::string subject = type;
+  for (const Member& field : (prior.is_null() ? config : prior).members()) {
+    if (field.value.is_scalar()) subject += " " + to_json(field.value);
+  }
+  return subject;
+}
+
 }  // namespace
 
 Client::Client(std::shared_ptr<const ProviderSchema> schema, Value config, process::Environment environment)
@@ -88,49 +98,75 @@ Client::Client(std::shared_ptr<const ProviderSchema> schema, Value config, proce
       supervisor_([this] { return start(); }) {}
 
 template <typename Reply>
-std::optional<Error> Client::error_in(const Reply& reply) {
-  std::vector<std::string> messages;
+std::optional<Error> Client::error_in(const Reply& reply, FailedCall call) {
+  std::optional<Error> all;
   for (const wire::Diagnostic& diagnostic : reply.diagnostics()) {
-    if (is_error(diagnostic)) messages.push_back(message_of(diagnostic));
+    if (!is_error(diagnostic)) continue;
+    if (!all) call.declared = Value::list({call.declared, config_});
+    const std::string message = message_of(diagnostic);
+    if (tells_of_expired_credentials(message, call)) credentials_expired_ = true;
+    const Error error = classify_error(message, call);
+    all = all ? Error{prevailing_kind(all->kind, error.kind), all->message + "; " + error.message} : error;
   }
-  if (messages.empty()) return std::nullopt;
-  Error error = classify(join(messages, "; "));
-  if (tells_of_expired_credentials(error.message)) credentials_expired_ = true;
-  return error;
+  return all;
 }
 
 template <typename Reply>
-Reply Client::checked(Reply reply) {
-  if (std::optional<Error> error = error_in(reply)) throw Failure(std::move(*error));
+Reply Client::checked(Reply reply, const Value& sent) {
+  if (std::optional<Error> error = error_in(reply, {.declared = sent})) throw Failure(std::move(*error));
   return reply;
+}
+
+// A panic may print anything, and a neighbour's message would carry it past the secrets that the neighbour knows of.
+template <typename Call>
+auto Client::scrubbing(const Value& sent, const Call& call) const {
+  try {
+    return call();
+  } catch (const Crash& crash) {
+    Error error = crash.error();
+    constexpr std::size_t longest_message = 600;
+    Scrubber scrubber;
+    scrubber.learn(Value::list({sent, config_}));
+    const bool is_culprit = error.kind == ErrorKind::terminal;
+    error.message = is_culprit ? printable(scrubber.scrub(error.message).substr(0, longest_message))
+                               : error.message.substr(0, error.message.find(": "));
+    throw Failure(std::move(error));
+  }
+}
+
+template <typename Reply>
+Reply Client::ask(Method method, const std::string& request, const Value& sent) {
+  return checked(only_reply<Reply>(scrubbing(sent, [&] { return supervisor_.read(method, request); })), sent);
 }
 
 const Field& Client::root_of(const std::string& type) const { return schema_->get(Section::resource, type).root; }
 
-std::shared_ptr<PluginProcess> Client::start() {
+std::shared_ptr<Callee> Client::start() {
   auto process = std::make_shared<PluginProcess>(schema_->installed(), environment_);
   if (schema_->must_be_asked_for_schema()) process->call(Method::schemas, {});
   const std::string config = pack(config_, schema_->config());
   wire::PrepareRequest request;
   request.mutable_config()->set_msgpack(config);
-  checked(ask<wire::ValueReply>(*process, Method::prepare, request.SerializeAsString()));
-  checked(ask<wire::DiagnosticsReply>(*process, Method::configure, config_request(terraform_version, config)));
+  checked(only_reply<wire::ValueReply>(process->call(Method::prepare, request.SerializeAsString())), {});
+  checked(
+      only_reply<wire::DiagnosticsReply>(process->call(Method::configure, config_request(terraform_version, config))),
+      {});
   return process;
 }
 
 std::vector<Objection> Client::validate(const std::string& type, const Value& config) {
   const std::string request = config_request(type, pack(config, root_of(type)));
-  const auto reply = ask<wire::DiagnosticsReply>(*supervisor_.process(), Method::validate, request);
+  const auto reply = only_reply<wire::DiagnosticsReply>(
+      scrubbing(config, [&] { return supervisor_.read(Method::validate, request); }));
   std::vector<Objection> objections;
   for (const wire::Diagnostic& diagnostic : reply.diagnostics()) {
-    if (is_error(diagnostic))
-      objections.push_back({path_of(diagnostic.path()), classify(message_of(diagnostic)).message});
+    if (is_error(diagnostic)) objections.push_back({path_of(diagnostic.path()), on_one_line(message_of(diagnostic))});
   }
   return objections;
 }
 
-Instance Client::import(const std::string& type, const std::string& request) {
-  const auto reply = checked(ask<wire::ImportReply>(*supervisor_.process(), Method::import, request));
+Instance Client::import(const std::string& type, const std::string& request, const Value& sent) {
+  const auto reply = ask<wire::ImportReply>(Method::import, request, sent);
   for (const wire::Imported& imported : reply.imported()) {
     if (imported.type() == type) return instance_in(imported, root_of(type));
   }
@@ -141,14 +177,14 @@ Instance Client::import_by_id(const std::string& type, const std::string& id) {
   wire::ImportRequest request;
   request.set_type(type);
   request.set_id(id);
-  return import(type, request.SerializeAsString());
+  return import(type, request.SerializeAsString(), id);
 }
 
 Instance Client::import_by_identity(const std::string& type, const Value& identity) {
   wire::ImportRequest request;
   request.set_type(type);
   request.mutable_identity()->mutable_data()->set_msgpack(pack(identity, schema_->get(Section::identity, type).root));
-  return import(type, request.SerializeAsString());
+  return import(type, request.SerializeAsString(), identity);
 }
 
 Value Client::complete_identity(const std::string& type, const Value& identity) {
@@ -162,8 +198,7 @@ Instance Client::read(const std::string& type, const Instance& known) {
   request.mutable_state()->set_msgpack(pack(known.state, root_of(type)));
   request.set_private_data(known.private_data);
   if (!known.identity.empty()) request.mutable_identity()->mutable_data()->set_msgpack(known.identity);
-  return instance_in(checked(ask<wire::ReadReply>(*supervisor_.process(), Method::read, request.SerializeAsString())),
-                     root_of(type));
+  return instance_in(ask<wire::ReadReply>(Method::read, request.SerializeAsString(), known.state), root_of(type));
 }
 
 Value Client::upgrade(const std::string& type, std::int64_t version, const Value& state) {
@@ -171,8 +206,7 @@ Value Client::upgrade(const std::string& type, std::int64_t version, const Value
   request.set_type(type);
   request.set_version(version);
   request.mutable_state()->set_json(to_json(state));
-  const auto reply =
-      checked(ask<wire::ValueReply>(*supervisor_.process(), Method::upgrade, request.SerializeAsString()));
+  const auto reply = ask<wire::ValueReply>(Method::upgrade, request.SerializeAsString(), state);
   return unpack(reply.value().msgpack(), root_of(type));
 }
 
@@ -180,7 +214,8 @@ Plan Client::plan(const std::string& type, const Instance& prior, const Value& p
   wire::ChangeRequest request = change_request(type, root_of(type), prior.state, proposed, config);
   request.set_private_data(prior.private_data);
   if (!prior.identity.empty()) request.mutable_prior_identity()->mutable_data()->set_msgpack(prior.identity);
-  const auto reply = checked(ask<wire::PlanReply>(*supervisor_.process(), Method::plan, request.SerializeAsString()));
+  const auto reply =
+      ask<wire::PlanReply>(Method::plan, request.SerializeAsString(), Value::list({prior.state, config}));
   Plan plan{instance_in(reply, root_of(type))};
   for (const wire::Steps& steps : reply.replace()) plan.replace.push_back(path_of(steps));
   return plan;
@@ -190,14 +225,17 @@ Applied Client::apply(const std::string& type, const Instance& prior, const Inst
   wire::ChangeRequest request = change_request(type, root_of(type), prior.state, planned.state, config);
   request.set_private_data(planned.private_data);
   if (!planned.identity.empty()) request.mutable_planned_identity()->mutable_data()->set_msgpack(planned.identity);
-  const auto reply = ask<wire::ApplyReply>(*supervisor_.process(), Method::apply, request.SerializeAsString());
-  return {instance_in(reply, root_of(type)), error_in(reply)};
+  const Value sent = Value::list({prior.state, config});
+  const auto reply = only_reply<wire::ApplyReply>(scrubbing(sent, [&] {
+    return supervisor_.write(subject_of_write(type, prior.state, config), request.SerializeAsString());
+  }));
+  return {instance_in(reply, root_of(type)), error_in(reply, {.creates = prior.state.is_null(), .declared = sent})};
 }
 
 Value Client::read_data_source(const std::string& name, const Value& config) {
   const Field& root = schema_->get(Section::data_source, name).root;
   const std::string request = query_request(name, root, config).SerializeAsString();
-  return unpack(checked(ask<wire::ValueReply>(*supervisor_.process(), Method::query, request)).value().msgpack(), root);
+  return unpack(ask<wire::ValueReply>(Method::query, request, config).value().msgpack(), root);
 }
 
 std::vector<Instance> Client::listed(const std::string& type, const Value& config, bool with_objects) {
@@ -205,8 +243,9 @@ std::vector<Instance> Client::listed(const std::string& type, const Value& confi
   request.set_with_objects(with_objects);
   request.set_limit(std::numeric_limits<std::int32_t>::max());
   std::vector<Instance> instances;
-  for (const std::string& bytes : supervisor_.process()->call(Method::list, request.SerializeAsString())) {
-    const auto event = checked(decode_reply<wire::ListEvent>(bytes));
+  const auto events = scrubbing(config, [&] { return supervisor_.read(Method::list, request.SerializeAsString()); });
+  for (const std::string& bytes : events) {
+    const auto event = checked(decode_reply<wire::ListEvent>(bytes), config);
     instances.push_back({unpack(event.state().msgpack(), root_of(type)), {}, event.identity().data().msgpack()});
   }
   return instances;

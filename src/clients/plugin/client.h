@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "clients/plugin/classify_error.h"
 #include "clients/plugin/schema.h"
 #include "clients/plugin/supervisor.h"
 #include "core/error.h"
@@ -53,6 +54,7 @@ class Client {
   Instance read(const std::string& type, const Instance& known);
   Value upgrade(const std::string& type, std::int64_t version, const Value& state);
   Plan plan(const std::string& type, const Instance& prior, const Value& proposed, const Value& config);
+  // With a null prior state it is a create, whose error may be ErrorKind::exists.
   Applied apply(const std::string& type, const Instance& prior, const Instance& planned, const Value& config);
   Value read_data_source(const std::string& name, const Value& config);
   // It may leave objects out without saying so.
@@ -60,14 +62,18 @@ class Client {
   Value::Items list_identities(const std::string& type, const Value& config);
 
  private:
-  std::shared_ptr<PluginProcess> start();
-  Instance import(const std::string& type, const std::string& request);
+  std::shared_ptr<Callee> start();
+  template <typename Call>
+  auto scrubbing(const Value& sent, const Call& call) const;
+  template <typename Reply>
+  Reply ask(Method method, const std::string& request, const Value& sent);
+  Instance import(const std::string& type, const std::string& request, const Value& sent);
   std::vector<Instance> listed(const std::string& type, const Value& config, bool with_objects);
   const Field& root_of(const std::string& type) const;
   template <typename Reply>
-  std::optional<Error> error_in(const Reply& reply);
+  std::optional<Error> error_in(const Reply& reply, FailedCall call);
   template <typename Reply>
-  Reply checked(Reply reply);
+  Reply checked(Reply reply, const Value& sent);
 
   std::shared_ptr<const ProviderSchema> schema_;
   Value config_;

@@ -14,8 +14,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration handshake_patience = 60s;
-constexpr Duration read_patience = 10min;  // a write has no limit but the provider's own
-constexpr std::size_t longest_line = 500;
+constexpr Duration read_patience = 10min;    // a write has no limit but the provider's own
+constexpr std::size_t longest_line = 16384;  // cut shorter, a secret in it would escape scrubbing
 
 // A socket's path holds about a hundred bytes.
 std::filesystem::path socket_parent() {
@@ -119,16 +119,20 @@ void PluginProcess::drain_log() {
     for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
       const std::string_view line = std::string_view(text).substr(start, end - start);
       if (!line.starts_with("panic: ") && !line.starts_with("fatal error: ")) continue;
-      const std::lock_guard lock(mutex_);
+      const Lock lock(mutex_);
       if (panic_.empty()) panic_ = line.substr(0, longest_line);
     }
     text = text.substr(start, longest_line);
   }
   alive_ = false;
+  const Lock lock(mutex_);
+  log_has_ended_ = true;
+  log_ended_.notify_all();
 }
 
 std::string PluginProcess::last_words() {
-  const std::lock_guard lock(mutex_);
+  Lock lock(mutex_);
+  if (!log_has_ended_) lock.wait_for(log_ended_, 2s);
   return panic_.empty() ? "" : ": " + panic_;
 }
 
@@ -148,9 +152,10 @@ std::vector<std::string> PluginProcess::call(Method method, const std::string& r
       fail(ErrorKind::terminal, fmt::format("the {} provider failed in {}: {}", name_, name, ending.message));
     case Channel::Status::broken: break;
   }
-  for (int wait = 0; wait < 20 && alive_; ++wait) std::this_thread::sleep_for(10ms);  // for the end of its log
   alive_ = false;
-  fail(ErrorKind::transient, fmt::format("the {} provider crashed during {}{}", name_, name, last_words()));
+  const std::string panic = last_words();
+  throw Crash({ErrorKind::transient, fmt::format("the {} provider crashed during {}{}", name_, name, panic)},
+              !panic.empty());
 }
 
 }  // namespace graft::plugin

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
@@ -11,7 +10,9 @@
 #include "clients/plugin/channel.h"
 #include "clients/plugin/installed.h"
 #include "clients/process/process.h"
+#include "core/error.h"
 #include "core/files.h"
+#include "core/mutex.h"
 
 namespace graft::plugin {
 
@@ -33,19 +34,36 @@ enum class Method {
 // A provider's log holds passwords in clear, and takes time to write.
 void silence_provider_logs(process::Environment& environment);
 
-// One life of a provider's process, from its handshake to its death. Threads may share it.
-class PluginProcess {
+// The process died while a call was in flight.
+class Crash : public Failure {
+ public:
+  Crash(Error error, bool panicked) : Failure(std::move(error)), panicked_(panicked) {}
+  bool panicked() const { return panicked_; }
+
+ private:
+  bool panicked_;
+};
+
+// What takes calls until it dies. Threads may share it.
+class Callee {
+ public:
+  virtual ~Callee() = default;
+  virtual bool alive() const = 0;
+  // The replies: none if the provider lacks the method. Throws a transient Crash if it dies meanwhile.
+  virtual std::vector<std::string> call(Method method, const std::string& request) = 0;
+};
+
+// One life of a provider's process, from its handshake to its death.
+class PluginProcess final : public Callee {
  public:
   PluginProcess(const Installed& provider, process::Environment environment);  // throws if it does not come up
   PluginProcess(const PluginProcess&) = delete;
   PluginProcess& operator=(const PluginProcess&) = delete;
-  ~PluginProcess();
+  ~PluginProcess() override;
 
   int protocol() const { return protocol_; }
-  bool alive() const { return alive_; }
-
-  // The replies: none if the provider lacks the method. Throws a transient error if the process dies meanwhile.
-  std::vector<std::string> call(Method method, const std::string& request);
+  bool alive() const override { return alive_; }
+  std::vector<std::string> call(Method method, const std::string& request) override;
 
  private:
   std::string read_handshake();
@@ -59,8 +77,10 @@ class PluginProcess {
   std::unique_ptr<Channel> channel_;
   std::atomic<bool> alive_ = true;
   std::atomic<bool> closing_ = false;
-  std::mutex mutex_;
-  std::string panic_;
+  Mutex mutex_;
+  std::string panic_ ABSL_GUARDED_BY(mutex_);
+  bool log_has_ended_ ABSL_GUARDED_BY(mutex_) = false;
+  std::condition_variable log_ended_;
   std::thread log_drain_;
   std::thread stdio_drain_;
 };

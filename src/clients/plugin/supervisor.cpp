@@ -4,40 +4,91 @@ namespace graft::plugin {
 
 using namespace std::chrono_literals;
 
-std::shared_ptr<PluginProcess> Supervisor::process() {
-  const std::lock_guard lock(mutex_);
-  if (state_ == State::running && !process_->alive()) note_crash();
-  if (state_ == State::resting && Clock::now() >= since_) state_ = State::stopped;
-
-  if (state_ == State::stopped || state_ == State::crashed) {
+std::vector<std::string> Supervisor::read(Method method, const std::string& request) {
+  const std::size_t key = std::hash<std::string>()(request) + static_cast<std::size_t>(method);
+  while (true) {
     try {
-      process_ = start_();
-      state_ = State::running;
-      since_ = Clock::now();
-    } catch (const Failure& failure) {
-      // Long enough for the callers that queued behind this one to share its answer.
-      rest(failure.error(), failure.error().kind == ErrorKind::transient ? 100ms : 2s);
+      return attempt(key, method, request);
+    } catch (const Crash& crash) {
+      if (crash.error().kind != ErrorKind::transient) throw;
     }
   }
-  if (state_ == State::resting) throw Failure(cause_);
-  return process_;
 }
 
-void Supervisor::note_crash() {
-  process_.reset();
-  state_ = State::crashed;
-  crashes_ = Clock::now() - since_ < 1min ? crashes_ + 1 : 1;
-  if (crashes_ < most_crashes) return;
-  crashes_ = 0;
-  rest({ErrorKind::terminal, fmt::format("the provider crashed {} times in a row", most_crashes),
-        "try another version of it"},
-       30s);
+std::vector<std::string> Supervisor::write(const std::string& subject, const std::string& request) {
+  return attempt(std::hash<std::string>()(subject), Method::apply, request);
 }
 
-void Supervisor::rest(Error cause, Duration duration) {
-  state_ = State::resting;
-  cause_ = std::move(cause);
-  since_ = Clock::now() + duration;
+std::vector<std::string> Supervisor::attempt(std::size_t key, Method method, const std::string& request) {
+  const int deaths = deaths_of(key);
+  try {
+    if (deaths == 0) return shared_process()->call(method, request);
+    Spare& spare = spares_.at(method == Method::apply ? 1 + key % (spares_.size() - 1) : 0);
+    std::vector<std::string> replies = call_alone(spare, method, request);
+    set_deaths(key, 0);
+    return replies;
+  } catch (const Crash& crash) {
+    set_deaths(key, deaths + 1);
+    if (deaths == 0) bury_shared_process();
+    if (deaths + 1 < (crash.panicked() ? 2 : most_deaths)) throw;
+    throw Crash({ErrorKind::terminal, crash.error().message,
+                 "this resource alone causes it; try another version of the provider"},
+                crash.panicked());
+  }
+}
+
+std::vector<std::string> Supervisor::call_alone(Spare& spare, Method method, const std::string& request) {
+  ++spare.callers;
+  const Lock turn(spare.turn);
+  --spare.callers;
+  std::shared_ptr<Callee> process = std::move(spare.process);
+  if (!process || !process->alive()) process = start_process();
+  std::vector<std::string> replies = process->call(method, request);
+  if (spare.callers > 0) spare.process = std::move(process);  // it takes too much memory to keep idle
+  return replies;
+}
+
+void Supervisor::bury_shared_process() {
+  const Lock lock(shared_mutex_);
+  if (shared_ && !shared_->alive()) shared_.reset();
+}
+
+std::shared_ptr<Callee> Supervisor::shared_process() {
+  const Lock lock(shared_mutex_);
+  if (!shared_ || !shared_->alive()) shared_ = start_process();
+  return shared_;
+}
+
+// Throws no Crash, since no call is to blame for a death while starting.
+std::shared_ptr<Callee> Supervisor::start_process() {
+  {
+    const Lock lock(mutex_);
+    if (time_.now() < resting_until_) throw Failure(failed_start_);
+  }
+  try {
+    return start_();
+  } catch (const Failure& failure) {
+    const Lock lock(mutex_);
+    failed_start_ = failure.error();
+    // Long enough for the callers that queued behind this one to share its answer.
+    resting_until_ = time_.now() + (failed_start_.kind == ErrorKind::transient ? 100ms : 2000ms);
+    throw Failure(failed_start_);
+  }
+}
+
+int Supervisor::deaths_of(std::size_t key) {
+  const Lock lock(mutex_);
+  const auto found = deaths_.find(key);
+  return found == deaths_.end() ? 0 : found->second;
+}
+
+void Supervisor::set_deaths(std::size_t key, int deaths) {
+  const Lock lock(mutex_);
+  if (deaths == 0) {
+    deaths_.erase(key);
+  } else {
+    deaths_[key] = deaths;
+  }
 }
 
 }  // namespace graft::plugin

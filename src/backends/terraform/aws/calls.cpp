@@ -18,7 +18,8 @@ std::string element_text(std::string_view xml, std::string_view name) {
 [[noreturn]] void fail_on_reply(std::string_view call, const http::Response& reply) {
   const std::string code = element_text(reply.body, "Code");
   ErrorKind kind = ErrorKind::terminal;
-  if (reply.status == 401 || reply.status == 403) kind = ErrorKind::denied;
+  // S3 answers credentials that have expired with 400.
+  if (reply.status == 401 || reply.status == 403 || code.starts_with("ExpiredToken")) kind = ErrorKind::denied;
   if (reply.status == 429 || reply.status >= 500 || code.starts_with("Throttling")) kind = ErrorKind::transient;
   fail(kind, fmt::format("{} failed with {} {}: {}", call, reply.status, code, element_text(reply.body, "Message")));
 }

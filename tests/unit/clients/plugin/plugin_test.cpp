@@ -2,9 +2,8 @@
 
 #include <random>
 
-#include "clients/plugin/complaints.h"
 #include "clients/plugin/packing.h"
-#include "clients/plugin/supervisor.h"
+#include "clients/plugin/plugin_process.h"
 #include "core/encoding.h"
 #include "input/yaml.h"
 #include "thrown.h"
@@ -65,25 +64,6 @@ TEST(Packing, DamagedBytesGiveAValueOrAFailure) {
   EXPECT_GT(refused, 1500);
 }
 
-TEST(Complaints, AreClassedByWhatTheCallerShouldDo) {
-  const std::vector<std::pair<const char*, ErrorKind>> cases{
-      {"StatusCode: 503, api error RequestLimitExceeded", ErrorKind::transient},
-      {"StatusCode: 400, api error Throttling: Rate exceeded", ErrorKind::transient},
-      {"googleapi: Error 403: Quota exceeded, rateLimitExceeded", ErrorKind::transient},
-      {"request send failed, Post \"http://h/\": EOF", ErrorKind::transient},
-      {"StatusCode: 400, api error AccessDeniedException", ErrorKind::denied},
-      {"unexpected status 403 (403 Forbidden) with error: AuthorizationFailed", ErrorKind::denied},
-      {"request send failed, dial tcp 127.0.0.1:1: connect: connection refused", ErrorKind::terminal},
-      {"StatusCode: 400, api error InvalidSubnet.Range", ErrorKind::terminal},
-  };
-  for (const auto& each : cases) EXPECT_EQ(classify(each.first).kind, each.second) << each.first;
-}
-
-TEST(Complaints, ADenialBeginsWithTheCall) {
-  EXPECT_THAT(classify("tagging:\n\noperation error EC2: CreateTags, https response error StatusCode: 403").message,
-              testing::StartsWith("CreateTags (EC2) was denied: tagging: operation error"));
-}
-
 Installed put_provider(const std::filesystem::path& folder, const std::string& name, const std::string& version,
                        const std::string& script = "") {
   const auto binary = folder / "host/owner" / name / version / platform() / ("terraform-provider-" + name);
@@ -112,31 +92,12 @@ TEST(PluginProcess, AProgramThatIsNoProviderIsNamedWithItsPanicAndNotItsLog) {
   EXPECT_THAT(message, testing::Not(HasSubstr("hunter2")));
 }
 
-TEST(Supervisor, RestartsADeadProcessAFewTimesAndThenRests) {
+TEST(PluginProcess, ADeathDuringACallIsACrash) {
   const ScratchFolder folder;
-  const Installed provider = put_provider(folder.path(), "x", "1", "echo \"1|6|unix|$TMPDIR/s|grpc|\"");
-  int starts = 0;
-  Supervisor supervisor([&] {
-    ++starts;
-    return std::make_shared<PluginProcess>(provider, process::Environment());
-  });
-  const auto call = [&] { supervisor.process()->call(Method::read, {}); };
-  for (int crash = 0; crash < Supervisor::most_crashes; ++crash) {
-    EXPECT_THAT(thrown_by(call), HasSubstr("crashed during ReadResource"));
-  }
-  EXPECT_THAT(thrown_by(call), HasSubstr("times in a row"));
-  EXPECT_EQ(starts, Supervisor::most_crashes);
-}
-
-TEST(Supervisor, CallersShareOneFailedStart) {
-  int starts = 0;
-  Supervisor supervisor([&]() -> std::shared_ptr<PluginProcess> {
-    ++starts;
-    fail(ErrorKind::denied, "no credentials");
-  });
-  for (int call = 0; call < 3; ++call)
-    EXPECT_THAT(thrown_by([&] { supervisor.process(); }), HasSubstr("no credentials"));
-  EXPECT_EQ(starts, 1);
+  const std::string script = "echo \"1|6|unix|$TMPDIR/s|grpc|\"; echo 'panic: nil map' >&2";
+  PluginProcess process(put_provider(folder.path(), "x", "1", script), {});
+  EXPECT_THAT(thrown_by([&] { process.call(Method::read, {}); }), HasSubstr("crashed during ReadResource: panic: nil"));
+  EXPECT_FALSE(process.alive());
 }
 
 }  // namespace
