@@ -140,8 +140,10 @@ Datum Datum::at(std::size_t index) const {
   return view(is(Type::map) ? source_->members()[index].value : source_->items()[index]).sensitive_if(sensitive_);
 }
 
-Datum Datum::key_at(std::size_t index) const {
-  return (source_ == nullptr ? content_->keys[index] : Datum(source_->members()[index].key)).sensitive_if(sensitive_);
+Datum Datum::key_at(std::size_t index) const { return own_key_at(index).sensitive_if(sensitive_); }
+
+Datum Datum::own_key_at(std::size_t index) const {
+  return source_ == nullptr ? content_->keys[index] : Datum(source_->members()[index].key);
 }
 
 Datum::Items Datum::items() const {

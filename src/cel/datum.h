@@ -83,6 +83,7 @@ class Datum {
   std::size_t size() const;
   Datum at(std::size_t index) const;
   Datum key_at(std::size_t index) const;
+  Datum own_key_at(std::size_t index) const;  // sensitive only if it was so before it became a key
   Items items() const;
   std::optional<Datum> find(const Datum& key) const;
 

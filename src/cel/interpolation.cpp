@@ -14,6 +14,13 @@ std::string text_in_string(const Datum& datum) {
   return text_of(datum);
 }
 
+void check_computed_keys(const Datum& datum) {
+  for (std::size_t index = 0; datum.source() == nullptr && index < datum.size(); ++index) {
+    if (datum.is(Type::map) && datum.own_key_at(index).sensitive()) refuse_secret_key({});
+    check_computed_keys(datum.at(index));
+  }
+}
+
 std::optional<Value> evaluate_pieces(const std::vector<Node>& pieces, const Scope& scope) {
   Evaluator evaluator(scope);
   Marks marks;
@@ -21,6 +28,7 @@ std::optional<Value> evaluate_pieces(const std::vector<Node>& pieces, const Scop
   for (const Node& piece : pieces) {
     const Datum datum = evaluator.evaluate(piece);
     marks.add_deeply(datum, evaluator.budget());
+    if (marks.sensitive) check_computed_keys(datum);
     if (pieces.size() == 1) return to_value(datum);
     if (!marks.unknown || datum.is_collection()) text += text_in_string(datum);
   }
@@ -30,6 +38,10 @@ std::optional<Value> evaluate_pieces(const std::vector<Node>& pieces, const Scop
 }
 
 }  // namespace
+
+void refuse_secret_key(Position position) {
+  fail_at(position, "a secret cannot be the key of a map", "keys are shown; make it a value");
+}
 
 std::optional<Value> interpolate(const std::vector<Node>& pieces, const Scope& scope) {
   try {

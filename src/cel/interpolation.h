@@ -12,4 +12,7 @@ namespace graft::cel {
 // left out. Throws Failure.
 std::optional<Value> interpolate(const std::vector<Node>& pieces, const Scope& scope);
 
+// Keys name things in plans, errors and the ledger, and cannot carry a mark.
+[[noreturn]] void refuse_secret_key(Position position);
+
 }  // namespace graft::cel

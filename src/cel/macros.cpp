@@ -77,6 +77,7 @@ Datum Evaluator::collect(const Node& node, const Datum& range) {
       shape.unknown |= outcome.open();
       budget_.spend_on_bytes(outcome.text().size());
     }
+    if (operation == Operation::to_map && range.is(Type::map)) element = range.own_key_at(index);
     steps.emplace_back(std::move(element), std::move(outcome));
   }
   const Datum result = shape.unknown ? Datum::marker(Type::unknown) : assemble(operation, std::move(steps), budget_);

@@ -124,24 +124,21 @@ class HoleFiller {
     return with_computed_members(Value::map(std::move(members)), computed_members);
   }
 
-  // A key cannot carry a mark, so an unknown or sensitive one marks its map.
+  // A key cannot carry a mark, so an unknown one marks its map.
   Value with_computed_members(Value map, const std::vector<std::pair<Value, Value>>& members) {
     bool any_unknown = false;
-    bool any_sensitive = false;
     for (const auto& member : members) {
       const Value& key = member.first;
       any_unknown |= key.is_unknown();
-      any_sensitive |= key.sensitive();
-      if (key.is_unknown()) continue;
       diagnostics_.attempt(key.position(), [&] {
+        if (key.contains_sensitive()) refuse_secret_key(key.position());
+        if (key.is_unknown()) return;
         if (map.contains(key.as_text()))
           fail_at(key.position(), "this expression gives a key that the map has already");
         map.set(key.as_text(), member.second);
       });
     }
-    if (any_unknown) map = Value::unknown();
-    if (any_sensitive) map.mark_sensitive();
-    return map;
+    return any_unknown ? Value::unknown() : map;
   }
 
   const Scope& scope_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/secrets.h"
 #include "core/text.h"
 
 namespace graft {
@@ -15,8 +16,8 @@ bool check_keys(const Value& map, std::string_view what, const std::vector<std::
   }
   for (const Member& member : map.members()) {
     if (std::find(known.begin(), known.end(), member.key) != known.end()) continue;
-    const std::string nearest = suggest(member.key, known);
-    diagnostics.error(member.value.position(), fmt::format("unknown key \"{}\" in {}", member.key, what),
+    const std::string nearest = map.sensitive() ? "" : suggest(member.key, known);
+    diagnostics.error(member.value.position(), fmt::format("unknown key \"{}\" in {}", shown_key(map, member), what),
                       nearest.empty() ? "the keys are " + join_some(known, 16) : nearest);
   }
   return true;

@@ -1,9 +1,12 @@
 #include "core/secrets.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/encoding.h"
 #include "core/json_writer.h"
+#include "core/path.h"
 #include "core/text.h"
 
 namespace graft {
@@ -20,6 +23,28 @@ Value masked(const Value& value) {
   return shown;
 }
 
+std::string_view shown_key(const Value& map, const Member& member) {
+  return map.sensitive() ? sensitive_mask : member.key;
+}
+
+std::string shown_path(const std::string& path, const Value& root) {
+  std::string walked;
+  for (const Value* part = &root; part != nullptr && walked != path;) {
+    if (part->is_map() && part->sensitive())
+      return fmt::format("{}{}{}", walked, walked.empty() ? "" : ".", sensitive_mask);
+    const Value& parent = *std::exchange(part, nullptr);
+    for (std::size_t index = 0; index < parent.size() && part == nullptr; ++index) {
+      const Value& child = parent.is_map() ? parent.members()[index].value : parent.items()[index];
+      if (!child.is_map() && !child.is_list()) continue;
+      std::string step = parent.is_map() ? child_path(walked, parent.members()[index].key) : child_path(walked, index);
+      if (!path_within(path, step)) continue;
+      walked = std::move(step);
+      part = &child;
+    }
+  }
+  return path;
+}
+
 void Scrubber::learn(const Value& value) {
   if (value.is_list()) {
     for (const Value& item : value.items()) learn(item);
@@ -33,6 +58,10 @@ void Scrubber::learn(const Value& value) {
       if (form.size() < shortest_secret) continue;
       const std::string quoted = to_json(form);
       secrets_.insert(secrets_.end(), {form, base64_encode(form), quoted.substr(1, quoted.size() - 2)});
+      // Messages are put on one line, or cut at the end of the first. A short line is likely to be only syntax.
+      for (const std::string& line : split(form, '\n')) {
+        if (line != form && trim(line).size() >= 2 * shortest_secret) secrets_.emplace_back(trim(line));
+      }
     }
   }
 }

@@ -3,39 +3,13 @@
 #include <filesystem>
 #include <iterator>
 
-#include "core/text.h"
 #include "dialects/loose.h"
+#include "dialects/vars.h"
 #include "input/yaml.h"
 #include "model/stack_reader.h"
 
 namespace graft::dialects {
 namespace {
-
-// A value takes the form of the one that it overrides: text stays text, and a list or a map is read as YAML.
-Value override_value(const std::string& name, const std::string& text, const Value& declared) {
-  if (declared.is_string() || text.empty()) return text;
-  if (declared.is_list() || declared.is_map()) return input::parse_yaml(text, "--var " + name);
-  return input::parse_plain_scalar(text);
-}
-
-void override_vars(const std::vector<std::string>& assignments, Graph& graph, Diagnostics& diagnostics) {
-  for (const std::string& assignment : assignments) {
-    const std::size_t equals = assignment.find('=');
-    if (equals == std::string::npos || equals == 0) {
-      diagnostics.error({}, "--var takes NAME=VALUE", "as in --var team=net");
-      continue;
-    }
-    const std::string name = assignment.substr(0, equals);
-    Value& vars = graph.variables.edit("vars");
-    if (!vars.contains(name)) {
-      std::vector<std::string> names;
-      for (const Member& member : vars.members()) names.push_back(member.key);
-      diagnostics.warn({}, fmt::format("--var sets \"{}\", which spec.vars does not declare", name),
-                       suggest(name, names));
-    }
-    diagnostics.attempt({}, [&] { vars.set(name, override_value(name, assignment.substr(equals + 1), vars[name])); });
-  }
-}
 
 class Loader {
  public:
@@ -110,7 +84,7 @@ Stack load_stack(const std::vector<input::Source>& sources, const LoadOptions& o
   Loader loader(diagnostics);
   for (const input::Source& source : sources) loader.read(source);
   Stack stack = loader.finish(options);
-  override_vars(options.vars, stack.graph, diagnostics);
+  override_vars(options.vars, stack.graph.variables, diagnostics);
   if (!loader.has_gaps()) translate(stack.graph, options.context, diagnostics);
   // Applying it would prune the whole stack.
   if (stack.graph.resources.empty() && !options.only_checks && diagnostics.errors().empty()) {

@@ -6,6 +6,7 @@
 #include "clients/kube/discovery.h"
 #include "core/encoding.h"
 #include "core/path.h"
+#include "core/secrets.h"
 #include "model/lifecycle.h"
 
 namespace graft::kubernetes {
@@ -76,7 +77,8 @@ void fold_string_data(Value& secret, Diagnostics& diagnostics) {
       if (const std::optional<std::string> bytes = base64_decode(entry.value.str())) {
         entry.value = placed(base64_encode(*bytes), entry.value.position());
       } else {
-        diagnostics.error(entry.value.position(), child_path("data", entry.key) + " is not base64",
+        diagnostics.error(entry.value.position(),
+                          child_path("data", shown_key(secret["data"], entry)) + " is not base64",
                           "put plain text under stringData");
       }
     }
@@ -88,6 +90,7 @@ void fold_string_data(Value& secret, Diagnostics& diagnostics) {
   for (const auto& [key, value] : plain.members()) {
     secret.edit("data").set(key, value.is_string() ? placed(base64_encode(value.str()), value.position()) : value);
   }
+  if (plain.sensitive()) secret.edit("data").mark_sensitive();
 }
 
 void refuse_secrets(const Value& value, const std::string& path, Diagnostics& diagnostics) {

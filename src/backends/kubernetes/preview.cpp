@@ -26,7 +26,7 @@ Value without_identity(Value manifest) {
 }
 
 void list_fields(const Value& value, const std::string& path, int depth, std::vector<FieldChange>& changes) {
-  if (depth > 0 && value.is_map() && (value.size() != 0 || path.empty())) {
+  if (depth > 0 && value.is_map() && !value.sensitive() && (value.size() != 0 || path.empty())) {
     for (const Member& member : value.members())
       list_fields(member.value, child_path(path, member.key), depth - 1, changes);
   } else if (depth > 0 && value.is_list() && value.size() != 0 && value.items().front().is_map()) {

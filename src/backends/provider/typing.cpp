@@ -1,6 +1,7 @@
 #include "backends/provider/typing.h"
 
 #include "core/path.h"
+#include "core/secrets.h"
 #include "core/text.h"
 #include "input/yaml.h"
 
@@ -73,7 +74,7 @@ class Typer {
     if (!value.is_map()) return refuse(value, path, "a map");
     Value map = Value::map();
     for (const Member& member : value.members()) {
-      const std::string inner = child_path(path, member.key);
+      const std::string inner = child_path(path, shown_key(value, member));
       const Field* part = field.kind == Field::Kind::map ? &field.element() : field.part(member.key);
       if (part == nullptr) {
         diagnostics_.error(member.value.position(), fmt::format("{} has no field {}", owner_, inner),

@@ -159,7 +159,7 @@ Datum merge_maps(Call call) {
   for (const Datum& map : call.arguments) {
     call.budget.spend(map.size());
     for (std::size_t index = 0; index < map.size(); ++index) {
-      Datum key = map.key_at(index);
+      Datum key = map.own_key_at(index);
       call.budget.spend_on_bytes(key.text().size());
       if (&map == &call[1] || !call[1].find(key)) entries.emplace_back(std::move(key), map.at(index));
     }

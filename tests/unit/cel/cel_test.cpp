@@ -127,7 +127,18 @@ TEST(Trees, KeysHoldExpressionsAndEmptyOptionalsAreLeftOut) {
             R"({"c":[1,"net"],"net/a":1})");
   EXPECT_THAT(shown(input::parse_yaml("{'${vars.team}': 1, net: 2}")), HasSubstr("already"));
   EXPECT_TRUE(evaluated(input::parse_yaml("{'${later}': 1}")).is_unknown());
-  EXPECT_TRUE(evaluated(input::parse_yaml("{'${secret.data.password}': 1}")).sensitive());
+}
+
+TEST(Trees, ASecretCannotBeAKey) {
+  for (const char* tree :
+       {"{'${secret.data.password}': 1}", "{a: [{'x-${secret.data.password}': 1}]}",
+        "{'${secret.data.password + later}': 1}", "'${{secret.data.password: 1}}'",
+        "'${[{1: {hash.sha256(secret.data.password) == b\"\": 1}}]}'",
+        "'${{secret.data.password: 1}.transformMap(k, v, v)}'", "'${{\"a\": 1}.merge({secret.data.password: 1})}'",
+        "'${[1].transformMapEntry(i, x, {secret.data.password: x})}'"}) {
+    EXPECT_THAT(shown(input::parse_yaml(tree)), AllOf(HasSubstr("cannot be the key"), Not(HasSubstr("hunter2"))))
+        << tree;
+  }
 }
 
 TEST(Trees, ResultsAndFaultsTakeThePlaceOfTheirExpression) {
@@ -163,14 +174,15 @@ TEST(Marks, WhatIsComputedFromASecretIsSensitive) {
                                  "json.marshal(secret)",
                                  "has(secret.data.other)",
                                  "secret.data.?other.orValue('x')",
-                                 "{secret.data.password: 1}",
+                                 "json.marshal({secret.data.password: 1})",
                                  "[1, 2].sortBy(x, x * secret.data.count)",
                                  "[1, 2].transformList(i, x, x > secret.data.count, x)",
                                  "hash.sha256(secret.data.password)",
                                  "[secret.data.password, 'a'].sort()",
                                  "secret.data.password + later",
                                  "[?secret.data.?other]",
-                                 "[1].transformMapEntry(i, x, {secret.data.password: x})",
+                                 "secret.data.transformMap(k, v, v)",
+                                 "secret.data.merge({'a': 1})",
                                  "1 in [secret.data.count]"}) {
     EXPECT_TRUE(evaluated(fmt::format("${{{}}}", expression)).sensitive()) << expression;
   }

@@ -146,6 +146,20 @@ TEST(Secrets, AreMaskedInTreesAndScrubbedFromText) {
             "app (sensitive) (sensitive) (sensitive)");
 }
 
+TEST(Secrets, OfSeveralLinesAreScrubbedLineByLine) {
+  Scrubber scrubber;
+  scrubber.learn(sensitive("{\n  first secret line\n  second secret line\n}"));
+  EXPECT_EQ(scrubber.scrub("{ first secret line second secret line }"), "{ (sensitive) (sensitive) }");
+}
+
+TEST(Secrets, APathEndsWhereItEntersASensitiveMap) {
+  const Value open = Value::map({{"key", sensitive("x")}});
+  const Value root = Value::map({{"data", sensitive(open)}, {"open", open}, {"list", Value::list({sensitive(open)})}});
+  EXPECT_EQ(shown_path("data.gone", root), "data.(sensitive)");
+  EXPECT_EQ(shown_path("list[0].key", root), "list[0].(sensitive)");
+  for (const char* path : {"data", "open.key", "database.key"}) EXPECT_EQ(shown_path(path, root), path);
+}
+
 TEST(Clock, ReadsDurationsWithUnits) {
   EXPECT_EQ(parse_duration("1h30m"), Duration(5'400'000));
   EXPECT_EQ(parse_duration("250ms"), Duration(250));

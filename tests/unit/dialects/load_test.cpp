@@ -43,5 +43,26 @@ TEST(Load, AVarTakesTheFormOfWhatItOverrides) {
   EXPECT_EQ(to_json(stack.graph.variables["vars"]), R"({"count":3,"text":"007=x","zones":["a","b"]})");
 }
 
+std::string with_vars(const std::vector<std::string>& vars) {
+  return thrown_by([&] {
+    loaded(
+        "apiVersion: graft.dev/v1alpha1\nkind: Stack\nmetadata: {name: s}\n"
+        "spec: {vars: {env: a, az: a, n: 1, db_a_b_c: a, instanceType: a}, resources: [{id: a, type: t}]}\n",
+        {.vars = vars});
+  });
+}
+
+TEST(Load, ANearMissOfAVarThatWasNotGivenIsAnError) {
+  for (const char* name : {"evn", "ENV", "en", "envs", "vars.env", " env", "za", "N", "db-a-b-c", "dbABC",
+                           "instance_type", "INSTANCE-TYPE", "instanseTyp"}) {
+    EXPECT_THAT(with_vars({name + std::string("=x")}), HasSubstr("did you mean")) << name;
+  }
+}
+
+TEST(Load, AnyOtherUnknownVarIsOnlyAWarning) {
+  EXPECT_EQ(with_vars({"region=x", "regoin=y", "k=2"}), "nothing");
+  EXPECT_EQ(with_vars({"evn=x", "env=y"}), "nothing");
+}
+
 }  // namespace
 }  // namespace graft::dialects
