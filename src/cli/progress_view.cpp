@@ -21,29 +21,27 @@ std::size_t terminal_width() {
   return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 80;
 }
 
-std::string elapsed_since(Clock::time_point start) {
-  return format_duration(std::chrono::duration_cast<Duration>(Clock::now() - start));
-}
-
 }  // namespace
 
-ProgressView::ProgressView(std::string idle_text) : idle_text_(std::move(idle_text)), ticker_([this] { tick(); }) {}
+ProgressView::ProgressView(std::string idle_text, Time& time)
+    : time_(time), idle_text_(std::move(idle_text)), ticker_([this] { tick(); }) {}
 
 ProgressView::~ProgressView() {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     closing_ = true;
   }
   wake_.notify_one();
   ticker_.join();
+  const Lock lock(mutex_);
   show("");
 }
 
 void ProgressView::on_progress(const engine::Progress& progress) {
   using Step = engine::Progress::Step;
   const Row& row = progress.row;
-  const std::lock_guard lock(mutex_);
-  Activity& activity = active_.try_emplace(row.id, Activity{Clock::now()}).first->second;
+  const Lock lock(mutex_);
+  Activity& activity = active_.try_emplace(row.id, Activity{time_.now()}).first->second;
   if (progress.step != Step::done) {
     activity.text = progress.step == Step::waiting ? "waiting for " + row.waiting_for
                                                    : fmt::format("{} {}", name_of(row.action), row.id);
@@ -59,12 +57,18 @@ void ProgressView::on_progress(const engine::Progress& progress) {
 
 void ProgressView::tick() {
   Clock::time_point next_log = started_ + log_interval;
-  std::unique_lock lock(mutex_);
-  while (!wake_.wait_for(lock, frame_time, [this] { return closing_; })) {
-    const bool due = Clock::now() >= (redraws_ ? started_ + quiet_at_first : next_log);
-    if (due) next_log = Clock::now() + log_interval;
+  Lock lock(mutex_);
+  while (!closing_) {
+    lock.wait_for(wake_, frame_time);
+    if (closing_) return;
+    const bool due = time_.now() >= (redraws_ ? started_ + quiet_at_first : next_log);
+    if (due) next_log = time_.now() + log_interval;
     show(due ? status_line() : "");
   }
+}
+
+std::string ProgressView::elapsed_since(Clock::time_point start) const {
+  return format_duration(std::chrono::duration_cast<Duration>(time_.now() - start));
 }
 
 std::string ProgressView::status_line() const {

@@ -2,11 +2,11 @@
 
 #include <condition_variable>
 #include <map>
-#include <mutex>
 #include <string>
 #include <thread>
 
 #include "cli/terminal.h"
+#include "core/mutex.h"
 #include "engine/engine.h"
 
 namespace graft::cli {
@@ -15,7 +15,8 @@ namespace graft::cli {
 // line that is redrawn; a log gets a new line now and then.
 class ProgressView {
  public:
-  explicit ProgressView(std::string idle_text);  // shown while nothing is written or waited for
+  // `idle_text` is shown while nothing is written or waited for.
+  explicit ProgressView(std::string idle_text, Time& time = system_time());
   ProgressView(const ProgressView&) = delete;
   ProgressView& operator=(const ProgressView&) = delete;
   ~ProgressView();
@@ -29,19 +30,21 @@ class ProgressView {
   };
 
   void tick();
-  std::string status_line() const;
-  void show(const std::string& status);
+  std::string elapsed_since(Clock::time_point start) const;
+  std::string status_line() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void show(const std::string& status) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Painter paint_{Stream::messages};
   const bool redraws_ = is_terminal(Stream::messages);
-  const Clock::time_point started_ = Clock::now();
+  Time& time_;
+  const Clock::time_point started_ = time_.now();
   std::string idle_text_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable wake_;
-  std::map<std::string, Activity> active_;
-  std::string unprinted_;
-  bool status_shown_ = false;
-  bool closing_ = false;
+  std::map<std::string, Activity> active_ ABSL_GUARDED_BY(mutex_);
+  std::string unprinted_ ABSL_GUARDED_BY(mutex_);
+  bool status_shown_ ABSL_GUARDED_BY(mutex_) = false;
+  bool closing_ ABSL_GUARDED_BY(mutex_) = false;
   std::thread ticker_;
 };
 

@@ -19,11 +19,11 @@ constexpr std::chrono::seconds drain_time{12};
 constexpr std::chrono::seconds exit_time{17};
 constexpr std::chrono::seconds trim_interval{20};
 
-void wait_for(const std::atomic<bool>& stop) {
-  for (auto next_trim = Clock::now(); !stop; std::this_thread::sleep_for(Duration(100))) {
-    if (Clock::now() < next_trim) continue;
+void wait_for(const std::atomic<bool>& stop, Time& time) {
+  for (auto next_trim = time.now(); !stop; time.sleep_for(Duration(100))) {
+    if (time.now() < next_trim) continue;
     ::malloc_trim(0);  // or a burst's peak would be held for ever
-    next_trim = Clock::now() + trim_interval;
+    next_trim = time.now() + trim_interval;
   }
 }
 
@@ -58,10 +58,10 @@ void run(const Settings& settings, const std::atomic<bool>& stop) {
   }
   log(Level::info, "started", {{"cluster", client.config().server}, {"shard", settings.shard}});
   manager.start(service.kinds);
-  wait_for(stop);
+  wait_for(stop, client.time());
 
   log(Level::info, "stopping");
-  if (!manager.drain(Clock::now() + drain_time)) exit_at_once();
+  if (!manager.drain(client.time().now() + drain_time)) exit_at_once();
 }
 
 }  // namespace graft::controller

@@ -27,13 +27,13 @@ Manager::Manager(Settings settings, kube::Client client, std::shared_ptr<provide
       client_(std::move(client)),
       providers_(std::move(providers)),
       events_(client_),
-      queue_([this](const std::string& key) { take_turn(key); }),
+      queue_([this](const std::string& key) { take_turn(key); }, {}, time_),
       drift_(client_, [this](const std::string& key) { on_drift(key); }) {}
 
 Manager::~Manager() {
   std::map<std::string, Served> kinds;  // their threads take the lock
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     is_draining_ = true;
     kinds.swap(kinds_);
   }
@@ -43,7 +43,7 @@ Manager::~Manager() {
 
 void Manager::start(const std::vector<std::shared_ptr<const Kind>>& kinds) {
   for (const auto& kind : kinds) serve(kind);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   for (const auto& kind : kinds) first_kinds_.push_back(kind->name());
   election_.emplace(client_, settings_.shard.empty() ? "graft-controller" : "graft-controller-" + settings_.shard,
                     [this](bool leads) { set_leading(leads); });
@@ -51,7 +51,7 @@ void Manager::start(const std::vector<std::shared_ptr<const Kind>>& kinds) {
 
 bool Manager::drain(Clock::time_point deadline) {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     is_draining_ = true;
   }
   set_leading(false);
@@ -62,12 +62,12 @@ bool Manager::drain(Clock::time_point deadline) {
 
 void Manager::serve(std::shared_ptr<const Kind> kind) {
   Served replaced;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (is_draining_) return;
   for (auto& [key, tracked] : objects_) {
     if (tracked.kind != kind->name()) continue;
     tracked.kind_is_new = true;
-    queue_.add(key, Clock::now(), Lane::urgent);
+    queue_.add(key, time_.now(), Lane::urgent);
   }
   auto watch =
       std::make_unique<KindWatch>(client_, kind, settings_.shard,
@@ -80,15 +80,15 @@ void Manager::serve(std::shared_ptr<const Kind> kind) {
 
 void Manager::retire(const std::string& name) {
   decltype(kinds_)::node_type retired;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   retired = kinds_.extract(name);
   for (const auto& [key, tracked] : objects_) {
-    if (tracked.kind == name) queue_.add(key, Clock::now(), Lane::urgent);
+    if (tracked.kind == name) queue_.add(key, time_.now(), Lane::urgent);
   }
 }
 
 bool Manager::is_ready() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return !first_kinds_.empty() && std::all_of(first_kinds_.begin(), first_kinds_.end(), [&](const std::string& name) {
     const auto served = kinds_.find(name);
     return served != kinds_.end() && served->second.watch->has_listed();
@@ -98,7 +98,7 @@ bool Manager::is_ready() const {
 std::string Manager::metrics_text() const {
   Metrics::Levels levels{.backlog = queue_.backlog(), .running = queue_.running(), .watches = drift_.watches()};
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     levels.leads = leads_;
     for (const auto& [key, tracked] : objects_) {
       if (leads_ && tracked.state) ++levels.objects[{tracked.kind, std::string(name_of(*tracked.state))}];
@@ -115,7 +115,7 @@ void Manager::on_change(const Kind& kind, const std::string& space, const std::s
   }
   const std::string key = fmt::format("{}/{}/{}", kind.name(), space, name);
   const bool is_here = !object.is_null() && is_in_shard(object, settings_.shard);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (!is_here && !objects_.contains(key)) return;
   const auto [entry, is_new] = objects_.try_emplace(key);
   Tracked& tracked = entry->second;
@@ -128,60 +128,69 @@ void Manager::on_change(const Kind& kind, const std::string& space, const std::s
   if (!is_here || kind.controls(object).suspend) tracked.stop = true;
   // After a restart, what has changed meanwhile goes first.
   const bool is_known = is_new && object["status"]["observedGeneration"] == object["metadata"]["generation"];
-  queue_.add(key, Clock::now(), is_known ? Lane::routine : Lane::urgent);
+  queue_.add(key, time_.now(), is_known ? Lane::routine : Lane::urgent);
 }
 
 void Manager::on_drift(const std::string& key) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto found = objects_.find(key);
   if (found == objects_.end()) return;
   Tracked& tracked = found->second;
   tracked.was_woken = true;
-  queue_.add(key, std::max(Clock::now(), tracked.last_end + pause_between_wakes(tracked.idle_wakes)), Lane::urgent);
+  queue_.add(key, std::max(time_.now(), tracked.last_end + pause_between_wakes(tracked.idle_wakes)), Lane::urgent);
 }
 
 void Manager::set_leading(bool leads) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   leads_ = leads && !is_draining_;
   queue_.set_paused(!leads_);
   if (leads_) return;
   for (auto& entry : objects_) entry.second.stop = true;
 }
 
-void Manager::take_turn(const std::string& key) {
-  std::unique_lock lock(mutex_);
-  const auto found = objects_.find(key);
-  if (found == objects_.end()) return;
-  if (!leads_) return queue_.add(key, Clock::now(), Lane::urgent);
-  Tracked& tracked = found->second;
-  const auto served = kinds_.find(tracked.kind);
-  if (served == kinds_.end()) {
+std::optional<Turn> Manager::begin_turn(const std::string& key) {
+  {
+    const Lock lock(mutex_);
+    const auto found = objects_.find(key);
+    if (found == objects_.end()) return std::nullopt;
+    if (!leads_) {
+      queue_.add(key, time_.now(), Lane::urgent);
+      return std::nullopt;
+    }
+    Tracked& tracked = found->second;
+    if (const auto served = kinds_.find(tracked.kind); served != kinds_.end()) {
+      tracked.stop = false;
+      tracked.has_changed = false;
+      if (std::exchange(tracked.kind_is_new, false)) tracked.memory.basis.clear();
+      tracked.runs_because_woken = std::exchange(tracked.was_woken, false);
+      tracked.last_end = time_.now();
+      return Turn{key, served->second.kind, tracked.space, tracked.name, tracked.memory, tracked.stop};
+    }
     objects_.erase(found);
-    lock.unlock();
-    return drift_.forget(key);
   }
-  tracked.stop = false;
-  tracked.has_changed = false;
-  if (std::exchange(tracked.kind_is_new, false)) tracked.memory.basis.clear();
-  const bool was_woken = std::exchange(tracked.was_woken, false);
-  const Turn turn{key, served->second.kind, tracked.space, tracked.name, tracked.memory, tracked.stop};
-  const Clock::time_point began = tracked.last_end = Clock::now();
-  lock.unlock();
+  drift_.forget(key);  // not under the lock, since drift_ calls back with its own held
+  return std::nullopt;
+}
 
+void Manager::take_turn(const std::string& key) {
+  const std::optional<Turn> turn = begin_turn(key);
+  if (!turn) return;
+  const Clock::time_point began = time_.now();
   const Verdict verdict =
-      reconcile({settings_, client_, providers_, *election_, other_clusters_, drift_, events_, metrics_}, turn);
+      reconcile({settings_, client_, providers_, *election_, other_clusters_, drift_, events_, metrics_}, *turn);
   if (verdict.end == Verdict::End::finished) {
-    metrics_.count_reconcile(turn.kind->name(), name_of(verdict.state), Clock::now() - began);
+    metrics_.count_reconcile(turn->kind->name(), name_of(verdict.state), time_.now() - began);
   }
 
-  lock.lock();
-  tracked.idle_wakes = was_woken && !verdict.wrote ? tracked.idle_wakes + 1 : 0;
-  tracked.last_end = Clock::now();
+  const Lock lock(mutex_);
+  Tracked& tracked = objects_.at(key);  // only its own turn removes it
+  tracked.idle_wakes = tracked.runs_because_woken && !verdict.wrote ? tracked.idle_wakes + 1 : 0;
+  tracked.last_end = time_.now();
   schedule(key, tracked, verdict);
 }
 
 void Manager::schedule(const std::string& key, Tracked& tracked, const Verdict& verdict) {
-  const Clock::time_point now = Clock::now();
+  const Clock::time_point now = time_.now();
   switch (verdict.end) {
     case Verdict::End::gone:
       if (!tracked.has_changed) objects_.erase(key);

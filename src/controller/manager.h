@@ -3,7 +3,6 @@
 #include <atomic>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +10,7 @@
 #include "controller/reconciler.h"
 #include "controller/runtime/kind_watch.h"
 #include "controller/runtime/work_queue.h"
+#include "core/mutex.h"
 
 namespace graft::controller {
 
@@ -49,6 +49,7 @@ class Manager final : public Host {
     bool kind_is_new = false;
     std::optional<Outcome::State> state;
     bool was_woken = false;
+    bool runs_because_woken = false;
     int idle_wakes = 0;  // in a row, with nothing to write
     Clock::time_point last_end;
   };
@@ -57,20 +58,22 @@ class Manager final : public Host {
   void on_drift(const std::string& key);
   void set_leading(bool leads);
   void take_turn(const std::string& key);
-  void schedule(const std::string& key, Tracked& tracked, const Verdict& verdict);
+  std::optional<Turn> begin_turn(const std::string& key);  // nothing if it is not to be reconciled now
+  void schedule(const std::string& key, Tracked& tracked, const Verdict& verdict) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Settings settings_;
   const kube::Client client_;
+  Time& time_ = client_.time();
   const std::shared_ptr<provider::Providers> providers_;
 
-  mutable std::mutex mutex_;
-  std::map<std::string, Served> kinds_;
-  std::vector<std::string> first_kinds_;
-  std::map<std::string, Tracked> objects_;  // by KIND/NAMESPACE/NAME
-  bool leads_ = false;
-  bool is_draining_ = false;
+  mutable Mutex mutex_;
+  std::map<std::string, Served> kinds_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::string> first_kinds_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, Tracked> objects_ ABSL_GUARDED_BY(mutex_);  // by KIND/NAMESPACE/NAME
+  bool leads_ ABSL_GUARDED_BY(mutex_) = false;
+  bool is_draining_ ABSL_GUARDED_BY(mutex_) = false;
 
-  ClientPool other_clusters_;
+  ClientPool other_clusters_{time_};
   Metrics metrics_;
   Events events_;
   WorkQueue queue_;

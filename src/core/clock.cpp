@@ -50,6 +50,7 @@ Time& system_time() {
   class SystemTime final : public Time {
     Clock::time_point now() const override { return Clock::now(); }
     std::int64_t unix_seconds() const override { return graft::unix_seconds(); }
+    WallTime wall_time() const override { return std::chrono::system_clock::now(); }
     void sleep_for(Duration pause) override { std::this_thread::sleep_for(pause); }
   };
   static SystemTime time;

@@ -9,6 +9,7 @@
 namespace graft {
 
 using Clock = std::chrono::steady_clock;
+using WallTime = std::chrono::system_clock::time_point;
 using Duration = std::chrono::milliseconds;
 
 std::optional<Duration> parse_duration(std::string_view text);  // "90s", "1h30m", "250ms"
@@ -21,6 +22,8 @@ class Time {
   virtual ~Time() = default;
   virtual Clock::time_point now() const = 0;
   virtual std::int64_t unix_seconds() const = 0;
+  // As exact as the source allows.
+  virtual WallTime wall_time() const { return WallTime(std::chrono::seconds(unix_seconds())); }
   virtual void sleep_for(Duration pause) = 0;
 };
 

@@ -3,16 +3,17 @@
 #include <fmt/core.h>
 
 #include <deque>
-#include <mutex>
 #include <unordered_map>
+
+#include "core/mutex.h"
 
 namespace graft {
 namespace {
 
 struct FileNames {
-  std::mutex mutex;
-  std::deque<std::string> names{""};  // a deque, so that views of its strings stay valid
-  std::unordered_map<std::string_view, std::uint32_t> numbers;
+  Mutex mutex;
+  std::deque<std::string> names ABSL_GUARDED_BY(mutex){""};  // a deque, so that views of its strings stay valid
+  std::unordered_map<std::string_view, std::uint32_t> numbers ABSL_GUARDED_BY(mutex);
 };
 
 FileNames& file_names() {
@@ -24,7 +25,7 @@ FileNames& file_names() {
 
 std::uint32_t register_file(std::string_view name) {
   FileNames& table = file_names();
-  const std::lock_guard lock(table.mutex);
+  const Lock lock(table.mutex);
   if (const auto found = table.numbers.find(name); found != table.numbers.end()) return found->second;
   const auto number = static_cast<std::uint32_t>(table.names.size());
   table.numbers.emplace(table.names.emplace_back(name), number);
@@ -33,7 +34,7 @@ std::uint32_t register_file(std::string_view name) {
 
 std::string_view Position::file_name() const {
   FileNames& table = file_names();
-  const std::lock_guard lock(table.mutex);
+  const Lock lock(table.mutex);
   return table.names.at(file);
 }
 

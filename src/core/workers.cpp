@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <atomic>
 
+#include "core/mutex.h"
+
 namespace graft {
 
 Workers::~Workers() {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     closing_ = true;
   }
   wake_.notify_all();
@@ -15,44 +17,42 @@ Workers::~Workers() {
 }
 
 void Workers::submit(std::function<void()> task) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   queue_.push_back(std::move(task));
   if (queue_.size() > idle_ && threads_.size() < limit_ && !closing_) threads_.emplace_back([this] { serve(); });
   wake_.notify_one();
 }
 
 void Workers::raise_limit(std::size_t limit) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   limit_ = std::max(limit_, limit);
 }
 
 void Workers::serve() {
-  std::unique_lock lock(mutex_);
-  while (true) {
-    ++idle_;
-    wake_.wait(lock, [this] { return closing_ || !queue_.empty(); });
-    --idle_;
-    if (queue_.empty()) return;
-    {
-      const std::function<void()> task = std::move(queue_.front());
-      queue_.pop_front();
-      lock.unlock();
-      task();
-    }
-    lock.lock();
-  }
+  while (const std::function<void()> task = next_task()) task();
+}
+
+std::function<void()> Workers::next_task() {
+  Lock lock(mutex_);
+  ++idle_;
+  while (!closing_ && queue_.empty()) lock.wait(wake_);
+  --idle_;
+  if (queue_.empty()) return {};
+  std::function<void()> task = std::move(queue_.front());
+  queue_.pop_front();
+  return task;
 }
 
 void parallel_for(std::size_t count, std::size_t limit, const std::function<void(std::size_t)>& task) {
   std::atomic<std::size_t> next = 0;
-  std::mutex mutex;
+  Mutex mutex;
   std::exception_ptr first;
   const auto drain = [&] {
     for (std::size_t index = next++; index < count; index = next++) {
       try {
         task(index);
       } catch (...) {
-        const std::lock_guard lock(mutex);
+        const Lock lock(mutex);
         if (!first) first = std::current_exception();
       }
     }

@@ -3,9 +3,10 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
-#include <mutex>
 #include <thread>
 #include <vector>
+
+#include "core/mutex.h"
 
 namespace graft {
 
@@ -23,14 +24,15 @@ class Workers {
 
  private:
   void serve();
+  std::function<void()> next_task();  // empty once there will be no more
 
-  std::size_t limit_;
-  std::mutex mutex_;
+  std::size_t limit_ ABSL_GUARDED_BY(mutex_);
+  Mutex mutex_;
   std::condition_variable wake_;
-  std::deque<std::function<void()>> queue_;
-  std::vector<std::thread> threads_;
-  std::size_t idle_ = 0;
-  bool closing_ = false;
+  std::deque<std::function<void()>> queue_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::thread> threads_ ABSL_GUARDED_BY(mutex_);
+  std::size_t idle_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool closing_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 // Calls `task` with each index below `count`, at most `limit` at once, then rethrows the first exception.

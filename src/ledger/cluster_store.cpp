@@ -4,7 +4,7 @@
 
 #include "core/encoding.h"
 #include "ledger/lease_lock.h"
-#include "ledger/shelf.h"
+#include "ledger/ledger_objects.h"
 
 namespace graft::ledger {
 namespace {
@@ -21,35 +21,35 @@ const std::string& annotation_of(const Value& secret, const char* key) {
 
 class ClusterStore final : public Store {
  public:
-  explicit ClusterStore(Shelf shelf) : shelf_(std::move(shelf)) {}
+  explicit ClusterStore(LedgerObjects objects) : objects_(std::move(objects)) {}
 
-  std::string location() const override { return shelf_.location(); }
+  std::string location() const override { return objects_.location(); }
 
   void lock(Clock::time_point deadline, const std::function<void(const std::string&)>& waiting) override {
     explaining("lock", [&] {
-      lock_.emplace(shelf_, deadline, waiting);
+      lock_.emplace(objects_, deadline, waiting);
       if (!lock_->took_over()) return;
       // The old holder may still be writing. Once the head has moved, it cannot.
       do {
-        head_ = fetch(shelf_.name());
+        head_ = fetch(objects_.name());
       } while (!head_.is_null() && !replace_head(head_));
     });
   }
 
   std::optional<std::string> read_head() override {
-    explaining("read", [&] { head_ = fetch(shelf_.name()); });
+    explaining("read", [&] { head_ = fetch(objects_.name()); });
     if (head_.is_null() || !annotation_of(head_, vacant_key).empty()) return std::nullopt;
     return bytes_of(head_);
   }
 
   void swap_head(std::string_view bytes) override {
-    if (!replace_head(secret_with(shelf_.name(), bytes))) fail_fenced();
+    if (!replace_head(secret_with(objects_.name(), bytes))) fail_fenced();
   }
 
   void remove_head() override {
     if (head_.is_null()) return;
     bool removed = false;
-    persist([&] { removed = shelf_.remove(shelf_.secrets(), head_); });
+    objects_.persist([&] { removed = objects_.remove(objects_.secrets(), head_); });
     if (!removed) fail_fenced();
     head_ = Value();
     has_moved_head_ = false;
@@ -77,26 +77,26 @@ class ClusterStore final : public Store {
       annotations.set(chunks_key, std::to_string(count));
       annotations.set(segment_key, name);
       // The name is new and random, so a chunk that exists is this one, whose reply was lost.
-      persist([&] { shelf_.put(shelf_.secrets(), chunk); });
+      objects_.persist([&] { objects_.put(objects_.secrets(), chunk); });
     }
   }
 
   void remove_segment(const std::string& name) override {
     if (!chunks_.contains(name)) list_segments();
-    for (const Value& chunk : chunks_[name]) shelf_.remove(shelf_.secrets(), chunk);
+    for (const Value& chunk : chunks_[name]) objects_.remove(objects_.secrets(), chunk);
     chunks_.erase(name);
   }
 
   // Every writer moves the head before its first segment. So if the head has not moved, none of these is another's.
   std::vector<std::string> list_segments() override {
     const Value::Items found =
-        shelf_.client().list_all({.path = shelf_.secrets(), .query = shelf_.selector(), .metadata_only = true});
+        objects_.client().list_all({.path = objects_.secrets(), .query = objects_.selector(), .metadata_only = true});
     Value head;
     chunks_.clear();
     for (const Value& secret : found) {
       const std::string& segment = annotation_of(secret, segment_key);
       if (!segment.empty()) chunks_[segment].push_back(secret);
-      if (secret["metadata"]["name"].str() == shelf_.name()) head = secret;
+      if (secret["metadata"]["name"].str() == objects_.name()) head = secret;
     }
     if (head["metadata"]["resourceVersion"] != head_["metadata"]["resourceVersion"]) {
       chunks_.clear();
@@ -124,10 +124,10 @@ class ClusterStore final : public Store {
   }
 
   std::string chunk_name(const std::string& segment, std::size_t index) const {
-    return fmt::format("{}-{}-{}", shelf_.name(), segment, index);
+    return fmt::format("{}-{}-{}", objects_.name(), segment, index);
   }
 
-  Value fetch(const std::string& name) const { return shelf_.get(shelf_.secrets(), name).value_or(Value()); }
+  Value fetch(const std::string& name) const { return objects_.get(objects_.secrets(), name).value_or(Value()); }
 
   // What is not there reads as no bytes, which the ledger reports as damage.
   static std::string bytes_of(const Value& secret) {
@@ -138,14 +138,14 @@ class ClusterStore final : public Store {
     return Value::map({{"apiVersion", "v1"},
                        {"data", Value::map({{"ledger", base64_encode(bytes)}})},
                        {"kind", "Secret"},
-                       {"metadata", shelf_.metadata(name)},
+                       {"metadata", objects_.metadata(name)},
                        {"type", "graft.dev/ledger"}});
   }
 
   void fence() {
     Value head = head_;
     if (head.is_null()) {
-      head = secret_with(shelf_.name(), "");
+      head = secret_with(objects_.name(), "");
       head.edit("metadata").edit("annotations").set(vacant_key, "true");
     }
     if (!replace_head(std::move(head))) fail_fenced();
@@ -159,9 +159,9 @@ class ClusterStore final : public Store {
     metadata.edit("annotations").set(stamp_key, stamp);
     if (!head_.is_null()) metadata.set("resourceVersion", head_["metadata"]["resourceVersion"]);
     Value stored;
-    persist([&] {
-      const std::optional<Value> written = shelf_.put(shelf_.secrets(), head);
-      stored = written ? *written : fetch(shelf_.name());
+    objects_.persist([&] {
+      const std::optional<Value> written = objects_.put(objects_.secrets(), head);
+      stored = written ? *written : fetch(objects_.name());
     });
     if (annotation_of(stored, stamp_key) != stamp) return false;
     head_ = std::move(stored);
@@ -169,7 +169,7 @@ class ClusterStore final : public Store {
     return true;
   }
 
-  Shelf shelf_;
+  LedgerObjects objects_;
   std::optional<LeaseLock> lock_;
   Value head_;  // the Secret as last read or written; null if there was none
   bool has_moved_head_ = false;
@@ -179,12 +179,12 @@ class ClusterStore final : public Store {
 }  // namespace
 
 std::shared_ptr<Store> cluster_store(kube::Client client, std::string space, const StackName& stack) {
-  return std::make_shared<ClusterStore>(Shelf(std::move(client), std::move(space), stack));
+  return std::make_shared<ClusterStore>(LedgerObjects(std::move(client), std::move(space), stack));
 }
 
 std::optional<std::string> cluster_lock_holder(const kube::Client& client, const std::string& space,
                                                const StackName& stack) {
-  return LeaseLock::holder_of(Shelf(client, space, stack));
+  return LeaseLock::holder_of(LedgerObjects(client, space, stack));
 }
 
 }  // namespace graft::ledger

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include <cerrno>
-#include <thread>
 
 #include "core/descriptor.h"
 #include "core/error.h"
@@ -18,7 +17,7 @@ constexpr std::string_view segment_suffix = ".segment";
 
 class FileStore final : public Store {
  public:
-  explicit FileStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  FileStore(std::filesystem::path folder, Time& time) : folder_(std::move(folder)), time_(time) {}
 
   std::string location() const override { return folder_.string(); }
 
@@ -31,12 +30,12 @@ class FileStore final : public Store {
         fail(ErrorKind::terminal,
              fmt::format("cannot lock the ledger in {}: {}", location(), std::generic_category().message(errno)));
       }
-      if (Clock::now() >= deadline) {
+      if (time_.now() >= deadline) {
         fail(ErrorKind::terminal,
              fmt::format("timed out waiting for the ledger in {}: another graft holds it", location()));
       }
       waiting("another graft process");
-      std::this_thread::sleep_for(Duration(100));
+      time_.sleep_for(Duration(100));
     }
     lock_ = std::move(file);
     remove_drafts();
@@ -107,14 +106,15 @@ class FileStore final : public Store {
   }
 
   std::filesystem::path folder_;
+  Time& time_;
   Descriptor lock_;
   std::optional<std::string> head_;
 };
 
 }  // namespace
 
-std::shared_ptr<Store> file_store(const std::filesystem::path& folder, const std::string& stack) {
-  return std::make_shared<FileStore>(folder / stack);
+std::shared_ptr<Store> file_store(const std::filesystem::path& folder, const std::string& stack, Time& time) {
+  return std::make_shared<FileStore>(folder / stack, time);
 }
 
 }  // namespace graft::ledger

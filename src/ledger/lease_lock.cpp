@@ -50,41 +50,40 @@ bool has_died_here(const Value& lease) {
          ::kill(pid, 0) != 0 && errno == ESRCH;
 }
 
-bool is_given_up(const Value& lease, Duration allowance) {
+bool is_given_up(const Value& lease, Duration allowance, WallTime now) {
   const kube::Timestamp renewed = kube::parse_timestamp(lease["spec"]["renewTime"].str()).value_or(kube::Timestamp());
-  return holder_in(lease).empty() || has_died_here(lease) ||
-         std::chrono::system_clock::now() > renewed + lease_term + allowance;
+  return holder_in(lease).empty() || has_died_here(lease) || now > renewed + lease_term + allowance;
 }
 
 }  // namespace
 
-LeaseLock::LeaseLock(const Shelf& shelf, Clock::time_point deadline,
+LeaseLock::LeaseLock(const LedgerObjects& objects, Clock::time_point deadline,
                      const std::function<void(const std::string&)>& waiting)
-    : shelf_(shelf),
+    : objects_(objects),
       identity_(fmt::format("graft on {} (process {}, run {})", host_name(), ::getpid(), random_hex(8))) {
   Value last_seen;
   Clock::time_point seen_since;
   // The first request is not repeated, so that a cluster which is not there is reported at once.
-  for (Value found = shelf_.get(shelf_.leases(), shelf_.name()).value_or(Value());;) {
-    if (found != last_seen) seen_since = Clock::now();
+  for (Value found = objects_.get(objects_.leases(), objects_.name()).value_or(Value());;) {
+    if (found != last_seen) seen_since = time_.now();
     last_seen = found;
     if (holder_in(found) == identity_) {  // the reply to a claim was lost
       lease_ = found;
       break;
     }
-    if (is_given_up(found, widest_clock_skew) || Clock::now() - seen_since > lease_term) {
+    if (is_given_up(found, widest_clock_skew, time_.wall_time()) || time_.now() - seen_since > lease_term) {
       took_over_ = took_over_ || !found.is_null();
       bool claimed = false;
-      persist([&] { claimed = claim(found); });
+      objects_.persist([&] { claimed = claim(found); });
       if (claimed) break;
-    } else if (Clock::now() >= deadline) {
+    } else if (time_.now() >= deadline) {
       fail(ErrorKind::terminal,
-           fmt::format("timed out waiting for the ledger in {}: {} holds it", shelf_.location(), holder_in(found)));
+           fmt::format("timed out waiting for the ledger in {}: {} holds it", objects_.location(), holder_in(found)));
     } else {
       waiting(holder_in(found));
-      std::this_thread::sleep_for(400ms);
+      time_.sleep_for(400ms);
     }
-    persist([&] { found = shelf_.get(shelf_.leases(), shelf_.name()).value_or(Value()); });
+    objects_.persist([&] { found = objects_.get(objects_.leases(), objects_.name()).value_or(Value()); });
   }
   renewer_ = std::jthread([this](const std::stop_token& stop) { keep_renewing(stop); });
 }
@@ -93,11 +92,11 @@ LeaseLock::~LeaseLock() {
   renewer_.request_stop();
   renewer_.join();
   // If this fails, the Lease runs out by itself.
-  if (!is_lost_) Diagnostics().attempt({}, [&] { shelf_.remove(shelf_.leases(), lease_); });
+  if (!is_lost_) Diagnostics().attempt({}, [&] { objects_.remove(objects_.leases(), lease_); });
 }
 
 bool LeaseLock::claim(const Value& found) {
-  Value metadata = shelf_.metadata(shelf_.name());
+  Value metadata = objects_.metadata(objects_.name());
   metadata.edit("annotations").set(machine_key, this_machine());
   metadata.edit("annotations").set(process_key, std::to_string(::getpid()));
   if (!found.is_null()) {
@@ -105,9 +104,9 @@ bool LeaseLock::claim(const Value& found) {
   }
   const Value spec = Value::map({{"holderIdentity", identity_},
                                  {"leaseDurationSeconds", lease_term.count()},
-                                 {"renewTime", kube::micro_timestamp(std::chrono::system_clock::now())}});
-  const std::optional<Value> written = shelf_.put(
-      shelf_.leases(),
+                                 {"renewTime", kube::micro_timestamp(time_.wall_time())}});
+  const std::optional<Value> written = objects_.put(
+      objects_.leases(),
       Value::map(
           {{"apiVersion", "coordination.k8s.io/v1"}, {"kind", "Lease"}, {"metadata", metadata}, {"spec", spec}}));
   if (written) lease_ = *written;
@@ -119,16 +118,17 @@ void LeaseLock::keep_renewing(const std::stop_token& stop) {
     // A renewal that fails is tried again. Should another writer take over meanwhile, it fences this one.
     Diagnostics().attempt({}, [&] {
       if (claim(lease_)) return;
-      const Value found = shelf_.get(shelf_.leases(), shelf_.name()).value_or(Value());
+      const Value found = objects_.get(objects_.leases(), objects_.name()).value_or(Value());
       is_lost_ = holder_in(found) != identity_;
       lease_ = found;
     });
   }
 }
 
-std::optional<std::string> LeaseLock::holder_of(const Shelf& shelf) {
-  const std::optional<Value> lease = shelf.get(shelf.leases(), shelf.name());
-  return lease && !is_given_up(*lease, 3s) ? std::optional(holder_in(*lease)) : std::nullopt;
+std::optional<std::string> LeaseLock::holder_of(const LedgerObjects& objects) {
+  const std::optional<Value> lease = objects.get(objects.leases(), objects.name());
+  return lease && !is_given_up(*lease, 3s, objects.client().time().wall_time()) ? std::optional(holder_in(*lease))
+                                                                                : std::nullopt;
 }
 
 }  // namespace graft::ledger

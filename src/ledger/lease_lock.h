@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "core/clock.h"
-#include "ledger/shelf.h"
+#include "ledger/ledger_objects.h"
 
 namespace graft::ledger {
 
@@ -15,7 +15,8 @@ namespace graft::ledger {
 // It assumes nothing of other machines' clocks: a holder is dead once it has been seen not to renew for a full term.
 class LeaseLock {
  public:
-  LeaseLock(const Shelf& shelf, Clock::time_point deadline, const std::function<void(const std::string&)>& waiting);
+  LeaseLock(const LedgerObjects& objects, Clock::time_point deadline,
+            const std::function<void(const std::string&)>& waiting);
   LeaseLock(const LeaseLock&) = delete;
   LeaseLock& operator=(const LeaseLock&) = delete;
   ~LeaseLock();
@@ -24,13 +25,14 @@ class LeaseLock {
   bool is_lost() const { return is_lost_; }
 
   // For one look, with no waiting, and so by this machine's clock.
-  static std::optional<std::string> holder_of(const Shelf& shelf);
+  static std::optional<std::string> holder_of(const LedgerObjects& objects);
 
  private:
   bool claim(const Value& found);
   void keep_renewing(const std::stop_token& stop);
 
-  const Shelf& shelf_;
+  const LedgerObjects& objects_;
+  Time& time_ = objects_.client().time();
   std::string identity_;
   Value lease_;  // as last written; the renewing thread's, while it runs
   bool took_over_ = false;

@@ -2,11 +2,11 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <utility>
 
 #include "clients/http/url.h"
+#include "core/mutex.h"
 
 namespace graft::wiring {
 
@@ -24,11 +24,11 @@ dialects::ClusterReader remembering(dialects::ClusterReader read) {
     std::optional<Failure> failure;
   };
   struct Memory {
-    std::mutex mutex;
-    std::map<dialects::ObjectName, Answer> answers;
+    Mutex mutex;
+    std::map<dialects::ObjectName, Answer> answers ABSL_GUARDED_BY(mutex);
   };
   return [read = std::move(read), memory = std::make_shared<Memory>()](const dialects::ObjectName& object) {
-    const std::lock_guard lock(memory->mutex);
+    const Lock lock(memory->mutex);
     auto found = memory->answers.find(object);
     if (found == memory->answers.end()) {
       Answer answer;

@@ -22,21 +22,22 @@ Field outermost_missing(const Value& tree, const Field& field) {
   return {};
 }
 
-bool may_remove(const Field& field, const Claims& claims, const Memo& memo) {
-  if (!memo.added.contains(field) || claims.is_shared(field)) return false;
-  for (auto part = claims.ours().lower_bound(field); part != claims.ours().end() && lies_within(*part, field); ++part) {
-    if (!memo.added.contains(*part)) return false;
+bool may_remove(const Field& field, const FieldOwners& owners, const BackendState& state) {
+  if (!state.added.contains(field) || owners.is_shared(field)) return false;
+  for (auto part = owners.ours().lower_bound(field); part != owners.ours().end() && lies_within(*part, field); ++part) {
+    if (!state.added.contains(*part)) return false;
   }
   return true;
 }
 
 // The outermost dropped fields that are graft's alone to remove.
-FieldSet fields_to_remove(const Value& declared, const Value& live, const Claims& claims, const Memo& memo) {
+FieldSet fields_to_remove(const Value& declared, const Value& live, const FieldOwners& owners,
+                          const BackendState& state) {
   FieldSet removed;
-  for (const Field& claim : claims.ours()) {
+  for (const Field& claim : owners.ours()) {
     for (Field field = outermost_missing(declared, claim); !field.empty(); field.push_back(claim[field.size()])) {
       if (removed.contains(field)) break;
-      if (may_remove(field, claims, memo)) {
+      if (may_remove(field, owners, state)) {
         if (find_field(live, field) != nullptr) removed.insert(field);
         break;
       }
@@ -46,8 +47,8 @@ FieldSet fields_to_remove(const Value& declared, const Value& live, const Claims
   return removed;
 }
 
-void retain_claimed(Draft& draft, const Value& live, const Claims& claims) {
-  for (const Field& claim : claims.ours()) {
+void retain_claimed(Draft& draft, const Value& live, const FieldOwners& owners) {
+  for (const Field& claim : owners.ours()) {
     const Field field = outermost_missing(draft.applied, claim);
     const Value* kept = field.empty() ? nullptr : find_field(draft.planned, field);
     const Value* before = kept != nullptr ? find_field(live, field) : nullptr;
@@ -77,35 +78,35 @@ void add_entries(Draft& draft, const Subject& subject, const std::vector<EntryEd
 }  // namespace
 
 Contrast contrast(const Subject& subject, const Address& address, const Type& type, const Value& live,
-                  const Memo& memo) {
+                  const BackendState& state) {
   Contrast result{without_initial(without_entries(subject.body, address), live, type, subject.lifecycle.initial)};
   for (Difference& difference : differences(result.enforced, live, type)) {
     if (difference.path == "apiVersion") continue;  // the declared version is not served yet
-    const bool is_settled = !memo.settled.empty() && memo.settled.contains(difference.digest());
+    const bool is_settled = !state.settled.empty() && state.settled.contains(difference.digest());
     (is_settled ? result.settled : result.open).push_back(std::move(difference));
   }
   return result;
 }
 
-std::vector<EntryEdit> edits_to_make(const std::vector<EntryEdit>& edits, const Claims& claims) {
+std::vector<EntryEdit> edits_to_make(const std::vector<EntryEdit>& edits, const FieldOwners& owners) {
   std::vector<EntryEdit> kept = edits;
-  std::erase_if(kept, [&](const EntryEdit& edit) { return edit.releases && claims.is_shared(field_at(edit.path)); });
+  std::erase_if(kept, [&](const EntryEdit& edit) { return edit.releases && owners.is_shared(field_at(edit.path)); });
   return kept;
 }
 
-Draft draft_update(const Subject& subject, const Contrast& contrast, const Value& live, const Claims& claims,
-                   const Memo& memo, const std::vector<EntryEdit>& edits) {
+Draft draft_update(const Subject& subject, const Contrast& contrast, const Value& live, const FieldOwners& owners,
+                   const BackendState& state, const std::vector<EntryEdit>& edits) {
   Draft draft{.applied = contrast.enforced, .planned = live};
   for (const Difference& difference : contrast.settled) {
     // What admission added to such a list when the object was made, it may not add again.
     if (difference.drops_items) put_field(draft.applied, difference.field, difference.live, live);
   }
-  for (const Field& field : fields_to_remove(subject.body, live, claims, memo)) {
+  for (const Field& field : fields_to_remove(subject.body, live, owners, state)) {
     draft.removals.push_back({path_of(field, live), *find_field(live, field), {}});
     erase_field(draft.planned, field);
   }
   add_entries(draft, subject, edits);
-  retain_claimed(draft, live, claims);
+  retain_claimed(draft, live, owners);
   for (const Difference& difference : contrast.open) {
     if (difference.field.empty()) {
       draft.planned = difference.declared;

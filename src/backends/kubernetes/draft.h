@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "backends/kubernetes/claims.h"
 #include "backends/kubernetes/compare.h"
+#include "backends/kubernetes/field_owners.h"
 #include "backends/kubernetes/live.h"
 
 // What an update has to send, worked out with no request.
@@ -21,7 +21,7 @@ struct Contrast {
 };
 
 Contrast contrast(const Subject& subject, const Address& address, const Type& type, const Value& live,
-                  const Memo& memo);
+                  const BackendState& state);
 
 struct Draft {
   Value applied;                      // the body of the apply
@@ -30,9 +30,9 @@ struct Draft {
 };
 
 // The edits, without those that would release an entry which another manager has come to want as well.
-std::vector<EntryEdit> edits_to_make(const std::vector<EntryEdit>& edits, const Claims& claims);
+std::vector<EntryEdit> edits_to_make(const std::vector<EntryEdit>& edits, const FieldOwners& owners);
 
-Draft draft_update(const Subject& subject, const Contrast& contrast, const Value& live, const Claims& claims,
-                   const Memo& memo, const std::vector<EntryEdit>& edits);
+Draft draft_update(const Subject& subject, const Contrast& contrast, const Value& live, const FieldOwners& owners,
+                   const BackendState& state, const std::vector<EntryEdit>& edits);
 
 }  // namespace graft::kubernetes

@@ -9,7 +9,7 @@ namespace graft::kubernetes {
 std::optional<Form> Kinds::form_of(const std::string& api_version, const std::string& kind, bool fresh) {
   const Key key{api_version, kind};
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     if (const auto found = declared_.find(key); found != declared_.end()) return found->second;
     if (const auto found = published_.find(key); found != published_.end() && !fresh) return found->second;
   }
@@ -18,7 +18,7 @@ std::optional<Form> Kinds::form_of(const std::string& api_version, const std::st
   const std::shared_ptr<const Schema> schema = published_schema(client_, api_version, fresh);
   const Type* type = schema ? schema->find(api_version, kind) : nullptr;
   Form form{type != nullptr ? std::shared_ptr<const Type>(schema, type) : Schema::custom({}), resource->namespaced};
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return published_[key] = std::move(form);
 }
 
@@ -28,7 +28,7 @@ void Kinds::learn_from_crd(const Value& crd) {
   for (const Value& version : spec["versions"].items()) {
     if (!version["served"].is_true()) continue;
     Form form{Schema::custom(version["schema"]["openAPIV3Schema"]), spec["scope"].str() == "Namespaced"};
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     declared_[{spec["group"].str() + "/" + version["name"].str(), spec["names"]["kind"].str()}] = std::move(form);
   }
 }
@@ -37,7 +37,7 @@ std::shared_ptr<const kube::ApiResource> Kinds::resource_of(const std::string& g
                                                             const std::string& api_version) {
   const Key key{api_version.empty() ? group + "/" : api_version, kind};
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     if (const auto found = resources_.find(key); found != resources_.end()) return found->second;
   }
   std::optional<kube::ApiResource> resource;
@@ -45,7 +45,7 @@ std::shared_ptr<const kube::ApiResource> Kinds::resource_of(const std::string& g
   if (!resource) resource = client_.discovery().find_in_group(group, kind);
   if (!resource) return nullptr;
   auto shared = std::make_shared<const kube::ApiResource>(std::move(*resource));
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   // A stand-in version is not kept, since the wanted one may be served later in the run.
   if (api_version.empty() || shared->api_version == api_version) return resources_.emplace(key, shared).first->second;
   return shared;
@@ -53,7 +53,7 @@ std::shared_ptr<const kube::ApiResource> Kinds::resource_of(const std::string& g
 
 void Kinds::forget(const kube::ApiResource& resource) {
   client_.discovery().forget(resource.api_version);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   std::erase_if(resources_, [&](const auto& entry) { return entry.second->kind == resource.kind; });
 }
 

@@ -2,13 +2,13 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 
 #include "backends/kubernetes/schema.h"
 #include "clients/kube/client.h"
 #include "clients/kube/discovery.h"
+#include "core/mutex.h"
 
 namespace graft::kubernetes {
 
@@ -37,10 +37,10 @@ class Kinds {
   using Key = std::pair<std::string, std::string>;
 
   kube::Client client_;
-  std::mutex mutex_;
-  std::map<Key, Form> declared_;
-  std::map<Key, Form> published_;
-  std::map<Key, std::shared_ptr<const kube::ApiResource>> resources_;
+  Mutex mutex_;
+  std::map<Key, Form> declared_ ABSL_GUARDED_BY(mutex_);
+  std::map<Key, Form> published_ ABSL_GUARDED_BY(mutex_);
+  std::map<Key, std::shared_ptr<const kube::ApiResource>> resources_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::kubernetes

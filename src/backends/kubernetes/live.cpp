@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/kubernetes/claims.h"
+#include "backends/kubernetes/field_owners.h"
 #include "backends/kubernetes/manifest.h"
 #include "backends/kubernetes/readiness.h"
 
@@ -16,9 +16,9 @@ bool speaks_of(const Record* record, const Observation& observed) {
 bool made_by_pending_create(const Record* record, const Value& metadata, const FieldManager& manager) {
   if (record == nullptr || !record->has_pending_create()) return false;
   const Value& managed = metadata["managedFields"];
-  if (Claims::any_by(managed, manager)) return true;
+  if (FieldOwners::any_by(managed, manager)) return true;
   // The name was free, and nobody else is on record as its maker.
-  return Memo::read_without_fields(record->memo).creates_bare &&
+  return BackendState::read_without_fields(record->memo).creates_bare &&
          std::none_of(managed.items().begin(), managed.items().end(), [&](const Value& entry) {
            return entry["subresource"].is_null() && entry["time"].str() <= metadata["creationTimestamp"].str();
          });
@@ -36,9 +36,9 @@ std::vector<std::string> other_stacks_in(const Value& managed_fields, const Fiel
 
 // An entry that a webhook rewrites counts as met, or the engine would write it for ever. Previews report it.
 void excuse_settled_entries(const Subject& subject, Observation& observed) {
-  const Value& memo = memo_of(subject, observed);
-  if (memo.is_null()) return;
-  const std::set<std::string> settled = Memo::read_without_fields(memo).settled;
+  const Value& state = stored_state_of(subject, observed);
+  if (state.is_null()) return;
+  const std::set<std::string> settled = BackendState::read_without_fields(state).settled;
   if (settled.empty()) return;
   for (const auto& [path, digest] : unmet_entries(subject, observed.entries, subject.record->salt)) {
     if (settled.contains(digest)) observed.entries.set(path, subject.entries[path]);
@@ -76,7 +76,7 @@ Observation observation_of(const Subject& subject, const Address& address, Value
   return observed;
 }
 
-const Value& memo_of(const Subject& subject, const Observation& observed) {
+const Value& stored_state_of(const Subject& subject, const Observation& observed) {
   static const Value none;
   return speaks_of(subject.record.get(), observed) ? subject.record->memo : none;
 }

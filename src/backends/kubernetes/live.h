@@ -4,8 +4,8 @@
 #include <string>
 
 #include "backends/kubernetes/address.h"
+#include "backends/kubernetes/backend_state.h"
 #include "backends/kubernetes/field_manager.h"
-#include "backends/kubernetes/memo.h"
 #include "clients/kube/discovery.h"
 #include "model/backend.h"
 
@@ -24,8 +24,8 @@ Address address_of(const Subject& subject);  // the declared one if it is known,
 Observation observation_of(const Subject& subject, const Address& address, Value object,
                            std::shared_ptr<const kube::ApiResource> resource);
 
-// The record's memo, if the record speaks of this very object; else null.
-const Value& memo_of(const Subject& subject, const Observation& observed);
+// The record's state, if the record speaks of this very object; else null.
+const Value& stored_state_of(const Subject& subject, const Observation& observed);
 bool was_created(const Subject& subject, const Observation& observed);
 
 // The paths of the declared entries whose live value is another, with a digest of each pair.

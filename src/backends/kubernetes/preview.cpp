@@ -37,7 +37,8 @@ void list_fields(const Value& value, const std::string& path, int depth, std::ve
   }
 }
 
-void note_settled(const Task& task, const std::vector<Difference>& settled, const Memo& memo, Preview& preview) {
+void note_settled(const Task& task, const std::vector<Difference>& settled, const BackendState& state,
+                  Preview& preview) {
   constexpr std::size_t longest_quote = 80;
   for (const Difference& difference : settled) {
     if (difference.kind == Difference::Kind::doubtful) continue;
@@ -45,17 +46,17 @@ void note_settled(const Task& task, const std::vector<Difference>& settled, cons
     preview.notes.push_back(fmt::format("{} stays {}: the server changes what is declared", difference.path,
                                         live.size() <= longest_quote ? live : "as it is"));
   }
-  if (memo.settled.empty()) return;
+  if (state.settled.empty()) return;
   const Value live = entries_of(task.change.observed.value, task.address);
   for (const auto& [path, digest] : unmet_entries(task.subject, live, task.change.salt)) {
-    if (memo.settled.contains(digest))
+    if (state.settled.contains(digest))
       preview.notes.push_back(path + " stays as it is: the server changes what is declared");
   }
 }
 
-void note_shared_entries(const std::vector<EntryEdit>& edits, const Claims& claims, Preview& preview) {
+void note_shared_entries(const std::vector<EntryEdit>& edits, const FieldOwners& owners, Preview& preview) {
   for (const EntryEdit& edit : edits) {
-    if (edit.releases && claims.is_shared(field_at(edit.path))) {
+    if (edit.releases && owners.is_shared(field_at(edit.path))) {
       preview.notes.push_back(edit.path + " is left after all: another manager has set it too");
     }
   }
@@ -68,12 +69,12 @@ class UpdatePreview {
       : task_(task),
         type_(type),
         live_(task.change.observed.value),
-        claims_(detail_of(task.change.observed).managed_fields, task.manager),
-        memo_(Memo::read(memo_of(task.subject, task.change.observed))),
+        owners_(detail_of(task.change.observed).managed_fields, task.manager),
+        state_(BackendState::read(stored_state_of(task.subject, task.change.observed))),
         contrast_(std::move(contrast)),
-        edits_(edits_to_make(task.change.edits, claims_)),
-        draft_(draft_update(task.subject, contrast_, live_, claims_, memo_, edits_)),
-        switch_(StrategySwitch::among(contrast_.open, task.address, task.subject.body, live_, claims_)) {}
+        edits_(edits_to_make(task.change.edits, owners_)),
+        draft_(draft_update(task.subject, contrast_, live_, owners_, state_, edits_)),
+        switch_(StrategySwitch::among(contrast_.open, task.address, task.subject.body, live_, owners_)) {}
 
   Preview make(bool has_dropped_claims) {
     if (!contrast_.open.empty() || !draft_.removals.empty()) ask_server();
@@ -85,18 +86,18 @@ class UpdatePreview {
           {path_of(settings, live_), *find_field(live_, settings), {}, "the new strategy has none"});
     }
     for (const EntryEdit& edit : edits_) add_edit(edit);
-    note_settled(task_, contrast_.settled, memo_, preview_);
-    note_shared_entries(task_.change.edits, claims_, preview_);
+    note_settled(task_, contrast_.settled, state_, preview_);
+    note_shared_entries(task_.change.edits, owners_, preview_);
     note_other_tools();
 
     preview_.bookkeeping = has_dropped_claims;
     if (!preview_.changes.empty() || !edits_.empty()) {
       preview_.planned = planned();
       if (task_.subject.lifecycle.update && !was_created(task_.subject, task_.change.observed))
-        memo_.has_written = true;
+        state_.has_written = true;
     }
-    memo_.creates_bare = false;
-    preview_.memo = memo_.write();
+    state_.creates_bare = false;
+    preview_.memo = state_.write();
     return std::move(preview_);
   }
 
@@ -135,7 +136,7 @@ class UpdatePreview {
       surviving.insert(difference.digest());
     std::erase_if(contrast_.open, [&](const Difference& difference) {
       if (!surviving.contains(difference.digest())) return false;
-      memo_.settled.insert(difference.digest());
+      state_.settled.insert(difference.digest());
       contrast_.settled.push_back(difference);
       return true;
     });
@@ -148,13 +149,13 @@ class UpdatePreview {
     if (reorders || (difference.declared.is_unknown() && difference.type->merges(difference.live))) return;
 
     const bool is_held = take(difference.path, difference.field, difference.drops_items);
-    const bool is_unclaimed = !is_held && !touches(claims_.ours(), difference.field);
+    const bool is_unclaimed = !is_held && !touches(owners_.ours(), difference.field);
     if (is_unclaimed && difference.drops_items && difference.live != difference.type->fallback) {
       preview_.conflicts.push_back({difference.path, "the cluster", "", true});
     }
     // On an object that graft made, a value that nobody holds is a default, and comes back when the field is removed.
     if (difference.live.is_null() || (is_unclaimed && was_created(task_.subject, task_.change.observed))) {
-      add_fields(memo_.added, difference.field, difference.declared, *difference.type);
+      add_fields(state_.added, difference.field, difference.declared, *difference.type);
     }
   }
 
@@ -167,16 +168,16 @@ class UpdatePreview {
   // Notes the field's holders as conflicts, and as lenders. Returns whether it has any.
   bool take(const std::string& path, const Field& field, bool drops_items) {
     bool is_held = false;
-    for (const Holder& holder : claims_.others()) {
+    for (const Holder& holder : owners_.others()) {
       if (!touches(holder.fields, field)) continue;
       is_held = true;
       if (holder.same_stack) continue;
       const std::optional<StackName> stack = FieldManager::stack_of(holder.name());
       preview_.conflicts.push_back({path, holder.name(), stack ? stack->str() : "", drops_items});
       if (stack) continue;
-      auto loan = std::find_if(memo_.loans.begin(), memo_.loans.end(),
+      auto loan = std::find_if(state_.loans.begin(), state_.loans.end(),
                                [&](const Loan& each) { return each.lender == holder.identity(); });
-      if (loan == memo_.loans.end()) loan = memo_.loans.insert(loan, {holder.identity()});
+      if (loan == state_.loans.end()) loan = state_.loans.insert(loan, {holder.identity()});
       loan->fields.insert(field);
     }
     return is_held;
@@ -205,8 +206,8 @@ class UpdatePreview {
   const Task& task_;
   const Type& type_;
   const Value& live_;
-  Claims claims_;
-  Memo memo_;
+  FieldOwners owners_;
+  BackendState state_;
   Contrast contrast_;
   std::vector<EntryEdit> edits_;
   Draft draft_;
@@ -221,42 +222,42 @@ Preview preview_create(const Task& task) {
   const Value fields = without_identity(without_entries(subject.body, declared_address(subject.body)));
   Preview preview{.planned = subject.body};
   preview.planned.mark_open();
-  Memo memo{.creates_bare = fields.size() == 0 && subject.entries.size() == 0};
+  BackendState state{.creates_bare = fields.size() == 0 && subject.entries.size() == 0};
   if (fields.size() != 0) {
     list_fields(fields, "", INT32_MAX, preview.changes);
     if (preview.changes.size() > most_listed_leaves) {
       preview.changes.clear();
       list_fields(fields, "", 2, preview.changes);
     }
-    add_fields(memo.added, {}, fields, *task.type());
-    memo.added.erase({"f:metadata"});
+    add_fields(state.added, {}, fields, *task.type());
+    state.added.erase({"f:metadata"});
   }
-  preview.memo = memo.write();
+  preview.memo = state.write();
   return preview;
 }
 
 Preview preview_update(const Task& task) {
   const Observation& observed = task.change.observed;
-  const Memo memo = Memo::read_without_fields(memo_of(task.subject, observed));
+  const BackendState state = BackendState::read_without_fields(stored_state_of(task.subject, observed));
   const std::shared_ptr<const Type> type = task.type();
-  Contrast found = contrast(task.subject, task.address, *type, observed.value, memo);
+  Contrast found = contrast(task.subject, task.address, *type, observed.value, state);
   // Claims that this ledger knows nothing of are left until there is something to write anyway.
   const bool has_dropped_claims =
-      (memo.has_written || was_created(task.subject, observed)) && !task.subject.body.contains_unknown() &&
-      Claims::any_outside(detail_of(observed).managed_fields, task.manager, task.subject.body);
+      (state.has_written || was_created(task.subject, observed)) && !task.subject.body.contains_unknown() &&
+      FieldOwners::any_outside(detail_of(observed).managed_fields, task.manager, task.subject.body);
   const bool may_drop = has_dropped_claims || task.subject.body.contains_unknown();
   if (!found.open.empty() || !task.change.edits.empty() || may_drop) {
     return UpdatePreview(task, *type, std::move(found)).make(has_dropped_claims);
   }
   Preview preview;
-  note_settled(task, found.settled, memo, preview);
+  note_settled(task, found.settled, state, preview);
   return preview;
 }
 
 Preview preview_release(const Task& task) {
   const Value& managed_fields = detail_of(task.change.observed).managed_fields;
-  Preview preview{.bookkeeping = Claims::any_by(managed_fields, task.manager)};
-  note_shared_entries(task.change.edits, Claims(managed_fields, task.manager), preview);
+  Preview preview{.bookkeeping = FieldOwners::any_by(managed_fields, task.manager)};
+  note_shared_entries(task.change.edits, FieldOwners(managed_fields, task.manager), preview);
   return preview;
 }
 

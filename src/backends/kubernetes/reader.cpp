@@ -1,9 +1,9 @@
 #include "backends/kubernetes/reader.h"
 
 #include <map>
-#include <mutex>
 #include <unordered_map>
 
+#include "core/mutex.h"
 #include "core/workers.h"
 
 namespace graft::kubernetes {
@@ -120,12 +120,12 @@ class BulkRead {
 
   // What would meet every other request too is not found out ten thousand times.
   void note_outage(const Failure& failure) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     outage_ = failure;
   }
 
   std::optional<Failure> outage() {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     return outage_;
   }
 
@@ -133,8 +133,8 @@ class BulkRead {
   const std::vector<Locator>& locators_;
   const ReadResults& results_;
   std::vector<char> done_;  // not bool, so that threads may write different items
-  std::mutex mutex_;
-  std::optional<Failure> outage_;
+  Mutex mutex_;
+  std::optional<Failure> outage_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

@@ -1,12 +1,12 @@
 #include "backends/kubernetes/schema_cache.h"
 
 #include <map>
-#include <mutex>
 
 #include "clients/kube/discovery.h"
 #include "core/encoding.h"
 #include "core/files.h"
 #include "core/json_writer.h"
+#include "core/mutex.h"
 #include "input/json.h"
 
 namespace graft::kubernetes {
@@ -15,16 +15,18 @@ namespace {
 constexpr int schema_cache_version = 1;
 
 struct HeldSchema {
-  std::mutex mutex;
-  std::string path;
-  std::shared_ptr<const Schema> schema;
+  Mutex mutex;
+  std::string path ABSL_GUARDED_BY(mutex);
+  std::shared_ptr<const Schema> schema ABSL_GUARDED_BY(mutex);
 };
 
 HeldSchema& held_for(const std::string& server, const std::string& api_version) {
-  static std::mutex mutex;
-  static std::map<std::string, HeldSchema> held;
-  const std::lock_guard lock(mutex);
-  return held[server + " " + api_version];
+  static struct {
+    Mutex mutex;
+    std::map<std::string, HeldSchema> schemas ABSL_GUARDED_BY(mutex);
+  } held;
+  const Lock lock(held.mutex);
+  return held.schemas[server + " " + api_version];
 }
 
 // A cache that cannot be read or written only costs time.
@@ -49,7 +51,7 @@ Value load_essence(const kube::Client& client, const std::string& path) {
 std::shared_ptr<const Schema> published_schema(const kube::Client& client, const std::string& api_version, bool fresh) {
   const kube::Config& config = client.config();
   HeldSchema& held = held_for(config.trust == kube::Trust::full ? config.server : config.digest(), api_version);
-  const std::lock_guard lock(held.mutex);
+  const Lock lock(held.mutex);
   for (bool outdated = false;; outdated = true) {
     const std::string path = client.discovery().schema_path(api_version, fresh);
     if (path.empty()) return nullptr;

@@ -11,14 +11,15 @@ Field type_field(Field strategy) {
 }  // namespace
 
 std::optional<StrategySwitch> StrategySwitch::among(const std::vector<Difference>& differences, const Address& address,
-                                                    const Value& declared, const Value& live, const Claims& claims) {
+                                                    const Value& declared, const Value& live,
+                                                    const FieldOwners& owners) {
   if (address.group != "apps") return std::nullopt;
   for (const Difference& difference : differences) {
     const bool is_type = difference.path == "spec.strategy.type" || difference.path == "spec.updateStrategy.type";
     if (!is_type || difference.live.str() != "RollingUpdate" || !difference.declared.is_string()) continue;
     const StrategySwitch found{{difference.field.begin(), difference.field.end() - 1}, difference.declared};
     const Field settings = found.settings();
-    const bool is_wanted = find_field(declared, settings) != nullptr || claims.is_shared(settings);
+    const bool is_wanted = find_field(declared, settings) != nullptr || owners.is_shared(settings);
     if (!is_wanted && find_field(live, settings) != nullptr) return found;
   }
   return std::nullopt;

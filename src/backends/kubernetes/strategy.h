@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "backends/kubernetes/address.h"
-#include "backends/kubernetes/claims.h"
 #include "backends/kubernetes/compare.h"
+#include "backends/kubernetes/field_owners.h"
 
 namespace graft::kubernetes {
 
@@ -16,7 +16,7 @@ struct StrategySwitch {
   Value type;
 
   static std::optional<StrategySwitch> among(const std::vector<Difference>& differences, const Address& address,
-                                             const Value& declared, const Value& live, const Claims& claims);
+                                             const Value& declared, const Value& live, const FieldOwners& owners);
   Field settings() const;
   Value patch() const;
   void make_in(Value& object) const;

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <thread>
 
 #include "backends/kubernetes/draft.h"
 #include "backends/kubernetes/manifest.h"
@@ -29,7 +28,7 @@ class Writer {
     if (written_.observed.presence == Presence::present) resource_ = detail_of(written_.observed).resource;
   }
 
-  Written create(Memo memo) {
+  Written create(BackendState state) {
     const std::string& api_version = task_.subject.body["apiVersion"].str();
     resource_ = task_.kinds.resource_of(task_.address.group, task_.address.kind, api_version);
     if (!resource_ || resource_->api_version != api_version) {
@@ -41,17 +40,17 @@ class Writer {
     try {
       send(task_.apply(*resource_, std::move(body)));
     } catch (const kube::ApiFailure& failure) {
-      refuse_create(failure, memo);
+      refuse_create(failure, state);
       throw;
     }
-    settle(memo, *task_.type());
-    return conclude(memo);
+    settle(state, *task_.type());
+    return conclude(state);
   }
 
-  Written update(Memo memo) {
+  Written update(BackendState state) {
     const std::shared_ptr<const Type> type = task_.type();
     const auto compare = [&](const Value& object) {
-      return contrast(task_.subject, task_.address, *type, object, memo);
+      return contrast(task_.subject, task_.address, *type, object, state);
     };
     const auto digests = [&](const Value& object) {
       std::vector<std::string> all;
@@ -59,21 +58,21 @@ class Writer {
       return all;
     };
     insist([&](const Observation& fresh) { return has_same_entries(fresh) && digests(fresh.value) == digests(live()); },
-           [&] { apply_changes(compare(live()), memo); });
+           [&] { apply_changes(compare(live()), state); });
     // What still differs is the server's doing. Later, it could be someone else's.
-    settle(memo, *type);
-    give_up_claims(task_.subject.body, memo, removals_still_due());
+    settle(state, *type);
+    give_up_claims(task_.subject.body, state, removals_still_due());
 
     const auto is_dropped = [&](const Field& field) { return find_field(task_.subject.body, field) == nullptr; };
-    std::erase_if(memo.added, is_dropped);
-    for (Loan& loan : memo.loans) std::erase_if(loan.fields, is_dropped);
-    return conclude(memo);
+    std::erase_if(state.added, is_dropped);
+    for (Loan& loan : state.loans) std::erase_if(loan.fields, is_dropped);
+    return conclude(state);
   }
 
   Written release() {
-    const Memo memo = Memo::read(memo_of(task_.subject, written_.observed));
-    give_up_claims({}, memo, task_.change.edits);
-    give_up_claims({}, memo, {});  // the server counts a restored entry as ours
+    const BackendState state = BackendState::read(stored_state_of(task_.subject, written_.observed));
+    give_up_claims({}, state, task_.change.edits);
+    give_up_claims({}, state, {});  // the server counts a restored entry as ours
     return std::move(written_);
   }
 
@@ -99,7 +98,7 @@ class Writer {
 
  private:
   const Value& live() const { return written_.observed.value; }
-  Claims claims() const { return {detail_of(written_.observed).managed_fields, task_.manager}; }
+  FieldOwners owners() const { return {detail_of(written_.observed).managed_fields, task_.manager}; }
   Locator locator() const { return {resource_, task_.address.space, task_.address.name}; }
   Observation observe(Value object) const {
     return observation_of(task_.subject, task_.address, std::move(object), resource_);
@@ -117,7 +116,7 @@ class Writer {
       } catch (const kube::ApiFailure& failure) {
         if (!missed_precondition(failure) && failure.code() != 404) throw;
       }
-      std::this_thread::sleep_for(backoff(collisions, 5ms, 300ms));
+      task_.client.time().sleep_for(backoff(collisions, 5ms, 300ms));
       std::optional<Value> object = read_object(task_.client, locator());
       if (!object || collisions == most_collisions) fail_changed(task_.address);
       Observation fresh = observe(std::move(*object));
@@ -142,13 +141,13 @@ class Writer {
     for (const char* key : {"resourceVersion", "uid"}) body.edit("metadata").set(key, live()["metadata"][key]);
   }
 
-  void apply_changes(const Contrast& found, const Memo& memo) {
-    if (const auto change = StrategySwitch::among(found.open, task_.address, task_.subject.body, live(), claims())) {
+  void apply_changes(const Contrast& found, const BackendState& state) {
+    if (const auto change = StrategySwitch::among(found.open, task_.address, task_.subject.body, live(), owners())) {
       patch(change->patch());
     }
-    const Claims held = claims();
+    const FieldOwners held = owners();
     const std::vector<EntryEdit> edits = edits_to_make(task_.change.edits, held);
-    Draft draft = draft_update(task_.subject, found, live(), held, memo, edits);
+    Draft draft = draft_update(task_.subject, found, live(), held, state, edits);
     if (found.open.empty() && draft.removals.empty() && edits.empty()) return;
     pin(draft.applied);
     send(task_.apply(*resource_, std::move(draft.applied)));
@@ -168,12 +167,12 @@ class Writer {
     return due;
   }
 
-  void give_up_claims(const Value& declared, const Memo& memo, const std::vector<EntryEdit>& wanted) {
+  void give_up_claims(const Value& declared, const BackendState& state, const std::vector<EntryEdit>& wanted) {
     insist([&](const Observation& fresh) { return wanted.empty() || has_same_entries(fresh); },
            [&] {
-             const Claims held = claims();
+             const FieldOwners held = owners();
              const std::vector<EntryEdit> edits = edits_to_make(wanted, held);
-             const std::optional<Value> narrowed = held.narrowed_to(declared, memo.loans);
+             const std::optional<Value> narrowed = held.narrowed_to(declared, state.loans);
              if (edits.empty() && !narrowed) return;
              Value body;
              for (const EntryEdit& edit : edits) Path::parse(edit.path).edit_in(body) = edit.after.value_or(Value());
@@ -182,10 +181,10 @@ class Writer {
            });
   }
 
-  void refuse_create(const kube::ApiFailure& failure, Memo& memo) const {
-    if (memo.creates_bare && failure.code() < 500 && task_.change.journal) {
-      memo.creates_bare = false;  // whatever has this name now, graft did not make it
-      task_.change.journal(memo.write());
+  void refuse_create(const kube::ApiFailure& failure, BackendState& state) const {
+    if (state.creates_bare && failure.code() < 500 && task_.change.journal) {
+      state.creates_bare = false;  // whatever has this name now, graft did not make it
+      task_.change.journal(state.write());
     }
     const std::string& message = failure.error().message;
     if (missed_precondition(failure)) {
@@ -197,10 +196,10 @@ class Writer {
     }
   }
 
-  void settle(Memo& memo, const Type& type) {
-    const std::set<std::string> known = std::exchange(memo.settled, {});
+  void settle(BackendState& state, const Type& type) {
+    const std::set<std::string> known = std::exchange(state.settled, {});
     const auto keep = [&](const std::string& path, const std::string& digest, bool is_plain) {
-      memo.settled.insert(digest);
+      state.settled.insert(digest);
       if (is_plain && !known.contains(digest)) {
         written_.warnings.push_back(path +
                                     " is not as declared: the server changed it, and graft will not write it again");
@@ -215,9 +214,9 @@ class Writer {
     }
   }
 
-  Written conclude(Memo& memo) {
-    memo.creates_bare = false;
-    written_.memo = memo.write();
+  Written conclude(BackendState& state) {
+    state.creates_bare = false;
+    written_.memo = state.write();
     // The write stands whatever comes of this, and the CRD's objects report their own trouble.
     if (task_.address.is_crd()) Diagnostics().attempt({}, [&] { wait_until_served(); });
     return std::move(written_);
@@ -234,13 +233,13 @@ class Writer {
   }
 
   void wait_until_served() {
-    const auto deadline = Clock::now() + longest_wait_for_crd;
+    const auto deadline = task_.client.time().now() + longest_wait_for_crd;
     for (int attempt = 0; !written_.observed.unready.empty() || !is_served(); ++attempt) {
-      if (Clock::now() > deadline || written_.observed.unready.starts_with("NamesAccepted")) {
+      if (task_.client.time().now() > deadline || written_.observed.unready.starts_with("NamesAccepted")) {
         written_.warnings.push_back("the cluster does not serve its kind yet. " + written_.observed.unready);
         return;
       }
-      std::this_thread::sleep_for(backoff(attempt, 20ms, 500ms));
+      task_.client.time().sleep_for(backoff(attempt, 20ms, 500ms));
       std::optional<Value> object = read_object(task_.client, locator());
       if (!object || (*object)["metadata"]["uid"].str() != written_.observed.uid) return;
       written_.observed = observe(std::move(*object));
@@ -252,8 +251,8 @@ class Writer {
   std::shared_ptr<const kube::ApiResource> resource_;
 };
 
-Memo memo_for(const Task& task, const Preview& preview) {
-  return Memo::read(preview.memo ? *preview.memo : memo_of(task.subject, task.change.observed));
+BackendState memo_for(const Task& task, const Preview& preview) {
+  return BackendState::read(preview.memo ? *preview.memo : stored_state_of(task.subject, task.change.observed));
 }
 
 }  // namespace

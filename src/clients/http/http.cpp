@@ -279,7 +279,7 @@ Client::~Client() = default;
 Response Client::send(const Request& request) {
   std::unique_ptr<Connection> connection;
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     if (!idle_.empty()) {
       connection = std::move(idle_.back());
       idle_.pop_back();
@@ -287,7 +287,7 @@ Response Client::send(const Request& request) {
   }
   if (!connection) connection = std::make_unique<Connection>(settings_);
   Response response = connection->send(request);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (idle_.size() < most_idle_connections) idle_.push_back(std::move(connection));
   return response;
 }

@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -13,6 +12,7 @@
 #include "clients/http/url.h"
 #include "core/clock.h"
 #include "core/error.h"
+#include "core/mutex.h"
 
 namespace graft::http {
 
@@ -86,8 +86,8 @@ class Client {
 
  private:
   Settings settings_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Connection>> idle_;
+  Mutex mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::http

@@ -71,7 +71,7 @@ Client Client::as_user(std::string user) const {
 
 Client Client::throttled() const {
   Client derived = *this;
-  derived.throttle_ = std::make_shared<Throttle>();
+  derived.throttle_ = std::make_shared<Throttle>(time());
   return derived;
 }
 
@@ -110,14 +110,14 @@ http::Response Client::send(const Call& call) const {
     const std::shared_ptr<const Identity> identity = session_->credentials.current();
     request.headers.resize(fixed_headers);
     if (!identity->authorization.empty()) request.headers.emplace_back("Authorization", identity->authorization);
-    const auto started = Clock::now();
+    const auto started = time().now();
     try {
       http::Response reply = send_once(request, *identity->connections);
       if (reply.status == 401 && !std::exchange(renewed, true) && session_->credentials.discard(identity)) continue;
       const std::optional<Duration> pause = pause_after(reply, repeatable, tries);
       if (!pause || !rest(*pause, call.stop)) return reply;
     } catch (const http::NetworkFailure& failure) {
-      const bool was_cut = failure.sent() && Clock::now() - started < call.silence;
+      const bool was_cut = failure.sent() && time().now() - started < call.silence;
       if (!was_cut || !repeatable || tries >= most_failed_reads || !rest(backoff(tries, 50ms, 1s), call.stop)) throw;
     }
   }

@@ -73,6 +73,7 @@ class Client {
   // A client that, with its copies, sends fewer requests at once after a 429. It holds up no other, such as a lease's.
   Client throttled() const;
   const Config& config() const;
+  Time& time() const { return *config().time; }
   Discovery& discovery() const;  // read with the rights of the config's own user
 
   // Obeys Retry-After, renews refused credentials, and tries a read a few times. A write that may have landed is

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clients/http/http.h"
+#include "core/clock.h"
 #include "core/value.h"
 
 namespace graft::kube {
@@ -37,7 +38,8 @@ struct Config {
   std::filesystem::path token_file;
   std::optional<ExecPlugin> exec;
   http::Headers impersonation;
-  Trust trust = Trust::full;  // what the server of a confined one says is shared with no other client
+  Trust trust = Trust::full;    // what the server of a confined one says is shared with no other client
+  Time* time = &system_time();  // for the client, and for all that works through it
 
   std::string digest() const;  // the same for two only if they reach one cluster in one way, as one user
 };

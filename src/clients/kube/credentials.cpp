@@ -51,8 +51,8 @@ Value run_plugin(const ExecPlugin& plugin) {
 }  // namespace
 
 std::shared_ptr<const Identity> Credentials::current() {
-  const std::lock_guard lock(mutex_);
-  if (!identity_ || std::chrono::system_clock::now() >= identity_->expiry) {
+  const Lock lock(mutex_);
+  if (!identity_ || config_.time->wall_time() >= identity_->expiry) {
     identity_ = std::make_shared<const Identity>(obtain());
   }
   return identity_;
@@ -60,7 +60,7 @@ std::shared_ptr<const Identity> Credentials::current() {
 
 bool Credentials::discard(const std::shared_ptr<const Identity>& refused) {
   if (!config_.exec && config_.token_file.empty()) return false;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (identity_ == refused) identity_.reset();
   return true;
 }
@@ -70,7 +70,7 @@ Identity Credentials::obtain() {
   http::Settings transport = config_.transport;
   if (!config_.token_file.empty()) {
     identity.authorization = fmt::format("Bearer {}", trim(read_file(config_.token_file)));
-    identity.expiry = std::chrono::system_clock::now() + 1min;  // the kubelet rotates it
+    identity.expiry = config_.time->wall_time() + 1min;  // the kubelet rotates it
   } else if (config_.exec) {
     const Value status = run_plugin(*config_.exec);
     if (!status["token"].str().empty()) identity.authorization = "Bearer " + status["token"].str();

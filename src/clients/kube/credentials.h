@@ -1,12 +1,12 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include "clients/http/http.h"
 #include "clients/kube/config.h"
 #include "clients/kube/timestamp.h"
+#include "core/mutex.h"
 
 namespace graft::kube {
 
@@ -27,13 +27,13 @@ class Credentials {
   bool discard(const std::shared_ptr<const Identity>& refused);
 
  private:
-  Identity obtain();
+  Identity obtain() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Config& config_;
-  std::mutex mutex_;
-  std::shared_ptr<const Identity> identity_;
-  std::shared_ptr<http::Client> connections_;
-  std::string certificate_;  // the one that connections_ presents
+  Mutex mutex_;
+  std::shared_ptr<const Identity> identity_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<http::Client> connections_ ABSL_GUARDED_BY(mutex_);
+  std::string certificate_ ABSL_GUARDED_BY(mutex_);  // the one that connections_ presents
 };
 
 }  // namespace graft::kube

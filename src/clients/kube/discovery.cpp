@@ -57,27 +57,27 @@ std::string ApiResource::path(std::string_view space, std::string_view name) con
 Value Discovery::document(const std::string& path, Duration oldest, bool may_be_denied) {
   std::shared_ptr<Answer> answer;
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     std::shared_ptr<Answer>& kept = answers_[path];
     if (!kept) kept = std::make_shared<Answer>();
     answer = kept;
   }
-  const std::lock_guard lock(answer->mutex);  // those who want the same document wait for one request
-  if (!answer->time || Clock::now() - *answer->time > oldest) {
+  const Lock lock(answer->mutex);  // those who want the same document wait for one request
+  if (!answer->time || client_.time().now() - *answer->time > oldest) {
     try {
       answer->document = client_.get(path).value_or(Value());
-      answer->time = Clock::now();
+      answer->time = client_.time().now();
     } catch (const ApiFailure& failure) {
       if (!may_be_denied || failure.code() != 403) throw;
       // A server that is starting denies everything for a moment. So what was known stays, and is soon asked again.
-      answer->time = Clock::now() - usual_age + age_when_missing;
+      answer->time = client_.time().now() - usual_age + age_when_missing;
     }
   }
   return answer->document;
 }
 
 void Discovery::forget(const std::string& api_version) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   answers_.erase(api_path(api_version));
   answers_.erase("/apis/" + http::escape(group_of(api_version)));
   answers_.erase("/openapi/v3");

@@ -2,13 +2,13 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "clients/kube/client.h"
 #include "core/clock.h"
+#include "core/mutex.h"
 
 namespace graft::kube {
 
@@ -47,17 +47,17 @@ class Discovery {
 
  private:
   struct Answer {
-    std::mutex mutex;
-    Value document;
-    std::optional<Clock::time_point> time;
+    Mutex mutex;
+    Value document ABSL_GUARDED_BY(mutex);
+    std::optional<Clock::time_point> time ABSL_GUARDED_BY(mutex);
   };
 
   Value document(const std::string& path, Duration oldest, bool may_be_denied = false);
   std::vector<std::string> versions_of(const std::string& group, Duration oldest);
 
   Client client_;
-  std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<Answer>> answers_;
+  Mutex mutex_;
+  std::map<std::string, std::shared_ptr<Answer>> answers_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::kube

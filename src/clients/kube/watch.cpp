@@ -30,14 +30,14 @@ void Watch::follow(const std::stop_token& stop) {
     Clock::time_point streaming_since = Clock::time_point::max();
     try {
       if (version_.empty()) list(stop);
-      streaming_since = Clock::now();
+      streaming_since = client_.time().now();
       stream(stop);
     } catch (const Failure& failure) {
       if (stop.stop_requested()) return;
       was_refused = failure.error().kind != ErrorKind::transient;
       listener_.on_failure(failure);
     }
-    if (Clock::now() - std::min(steady_stream, term_ / 2) >= streaming_since) {
+    if (client_.time().now() - std::min(steady_stream, term_ / 2) >= streaming_since) {
       setbacks = refusals = 0;
     } else {
       rest(was_refused ? backoff(refusals++, 200ms, 2min) : backoff(setbacks++, 100ms, 4s), stop);

@@ -167,7 +167,7 @@ const TypeSchema* ProviderSchema::find(Section section, const std::string& type)
   const auto found = slots(section).find(type);
   if (found == slots(section).end()) return nullptr;
   Slot& slot = found->second;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (!slot.decoded) {
     slot.decoded = section == Section::identity   ? decode_identity(slot.encoded)
                    : section == Section::resource ? decode_resource(slot.encoded, protocol_)

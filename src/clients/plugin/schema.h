@@ -3,13 +3,13 @@
 #include <array>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "clients/plugin/field.h"
 #include "clients/plugin/installed.h"
+#include "core/mutex.h"
 
 namespace graft::plugin {
 
@@ -44,7 +44,7 @@ class ProviderSchema {
   Field config_;
   bool plans_destroy_ = false;
   bool must_be_asked_ = true;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;  // held while a slot is decoded; a decoded one is read without it
   mutable std::array<Slots, 4> sections_;
 };
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <future>
 #include <system_error>
 #include <thread>
 
@@ -81,10 +82,9 @@ struct Launch {
 // Returns the pid, or minus errno.
 pid_t fork_from_lasting_thread(const Launch& launch) {
   static auto* const forker = new Workers(1);
-  std::mutex mutex;
-  std::condition_variable forked;
-  pid_t result = 0;
-  forker->submit([&] {
+  const auto forked = std::make_shared<std::promise<pid_t>>();
+  std::future<pid_t> result = forked->get_future();
+  forker->submit([&launch, forked] {
     sigset_t all;
     ::sigfillset(&all);
     ::pthread_sigmask(SIG_SETMASK, &all, nullptr);  // no handler of graft's may run in a fork
@@ -94,13 +94,9 @@ pid_t fork_from_lasting_thread(const Launch& launch) {
       if (pid == 0) become(launch);
       if (pid < 0) pid = -errno;
     }
-    const std::lock_guard lock(mutex);
-    result = pid;
-    forked.notify_one();
+    forked->set_value(pid);
   });
-  std::unique_lock lock(mutex);
-  forked.wait(lock, [&] { return result != 0; });
-  return result;
+  return result.get();
 }
 
 void kill_and_reap(pid_t pid) {

@@ -1,9 +1,9 @@
 #include "controller/kinds/kro_instance_kind.h"
 
-#include <mutex>
 #include <optional>
 
 #include "controller/conditions.h"
+#include "core/mutex.h"
 #include "dialects/kro/crd.h"
 #include "dialects/kro/instance.h"
 
@@ -58,7 +58,7 @@ class KroInstanceKind final : public Kind {
   std::shared_ptr<const kro::Definition> compiled(const Value& manifest) const {
     const Value& metadata = manifest["metadata"];
     const Value version = Value::list({metadata["uid"], metadata["generation"]});
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     if (version == compiled_version_) return compiled_;
     Diagnostics diagnostics;
     auto definition = kro::compile_definition(manifest, "", diagnostics);
@@ -70,9 +70,9 @@ class KroInstanceKind final : public Kind {
     return compiled_ = std::move(definition);
   }
 
-  mutable std::mutex mutex_;
-  mutable Value compiled_version_;
-  mutable std::shared_ptr<const kro::Definition> compiled_;
+  mutable Mutex mutex_;
+  mutable Value compiled_version_ ABSL_GUARDED_BY(mutex_);
+  mutable std::shared_ptr<const kro::Definition> compiled_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

@@ -1,11 +1,11 @@
 #include "controller/kinds/kro_service.h"
 
 #include <map>
-#include <mutex>
 
 #include "catalog/catalog.h"
 #include "controller/conditions.h"
 #include "controller/kinds/kro_instance_kind.h"
+#include "core/mutex.h"
 #include "dialects/kro/crd.h"
 #include "model/stack_reader.h"
 
@@ -93,29 +93,29 @@ class KroDefinitionKind final : public Kind {
   bool defines_kinds() const override { return true; }
 
   void on_definition(const std::string& name, const Value& object, Host& host) const override {
-    const std::lock_guard lock(mutex_);
-    const auto before = claims_.extract(name);
+    const Lock lock(mutex_);
+    const auto before = definitions_.extract(name);
     if (!object.is_null()) {
       const auto kind = kro_instance_kind(kro::names_in(object));
-      claims_.emplace(name, Claim{kind, object["metadata"]["creationTimestamp"].str()});
-      serve_oldest_claim(kind->name(), host);
+      definitions_.emplace(name, DefinedKind{kind, object["metadata"]["creationTimestamp"].str()});
+      serve_oldest_definition(kind->name(), host);
       if (before && before.mapped().kind->name() == kind->name()) return;
     }
-    if (before) serve_oldest_claim(before.mapped().kind->name(), host);
+    if (before) serve_oldest_definition(before.mapped().kind->name(), host);
   }
 
  private:
-  struct Claim {
+  struct DefinedKind {
     std::shared_ptr<const Kind> kind;
     std::string since;
   };
 
   // Two definitions of one kind may differ in version or scope, and the older is the one that made the CRD.
-  void serve_oldest_claim(const std::string& kind_name, Host& host) const {
+  void serve_oldest_definition(const std::string& kind_name, Host& host) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (is_built_in(kind_name)) return;
-    const Claim* oldest = nullptr;
-    for (const auto& [name, claim] : claims_) {
-      if (claim.kind->name() == kind_name && (oldest == nullptr || claim.since < oldest->since)) oldest = &claim;
+    const DefinedKind* oldest = nullptr;
+    for (const auto& [name, defined] : definitions_) {
+      if (defined.kind->name() == kind_name && (oldest == nullptr || defined.since < oldest->since)) oldest = &defined;
     }
     if (oldest == nullptr) return host.retire(kind_name);
     host.serve(oldest->kind);
@@ -126,8 +126,8 @@ class KroDefinitionKind final : public Kind {
     return kind_name == name() || kind_name.ends_with(".graft.dev") || kind_name.ends_with(".services.k8s.aws");
   }
 
-  mutable std::mutex mutex_;
-  mutable std::map<std::string, Claim> claims_;  // by the definition's name
+  mutable Mutex mutex_;
+  mutable std::map<std::string, DefinedKind> definitions_ ABSL_GUARDED_BY(mutex_);  // by the definition's name
 };
 
 }  // namespace

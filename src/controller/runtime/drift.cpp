@@ -35,7 +35,7 @@ Drift::Drift(kube::Client home, std::function<void(const std::string&)> wake)
 Drift::~Drift() = default;
 
 void Drift::begin(const std::string& owner) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   Owner& state = owners_[owner];
   state.runs = true;
   for (const auto& [feed, object] : state.objects) feed->interests[object][owner].is_current = false;
@@ -43,7 +43,7 @@ void Drift::begin(const std::string& owner) {
 
 void Drift::note(const std::string& owner, const std::string& user, const kubernetes::Sighting& sighting) {
   if (!sighting.resource.listable) return;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   Feed& feed = feed_for(user, sighting);
   std::string object = sighting.space + "/" + sighting.name;
   Interest& interest = feed.interests[object][owner];
@@ -55,7 +55,7 @@ void Drift::note(const std::string& owner, const std::string& user, const kubern
 
 void Drift::end(const std::string& owner, bool was_cut_short) {
   std::vector<Feeds::node_type> unused;  // outlives the lock, since their threads may be waiting for it
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   Owner& state = owners_[owner];
   state.runs = false;
   bool is_outdated = std::exchange(state.must_rerun, false);
@@ -87,7 +87,7 @@ void Drift::forget(const std::string& owner) {
 }
 
 std::size_t Drift::watches() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return feeds_.size();
 }
 
@@ -98,7 +98,7 @@ Drift::Feed& Drift::feed_for(const std::string& user, const kubernetes::Sighting
   std::string path = sighting.resource.collection("");
   std::string key = access + path;
   const auto denial = denied_until_.find(key);
-  const bool spans = denial == denied_until_.end() || Clock::now() > denial->second;
+  const bool spans = denial == denied_until_.end() || home_.time().now() > denial->second;
   if (!spans) {
     path = sighting.resource.collection(sighting.space);
     key = fmt::format("{}{} as {}", access, path, user.empty() || !is_home ? "itself" : user);
@@ -115,14 +115,14 @@ Drift::Feed& Drift::feed_for(const std::string& user, const kubernetes::Sighting
 
 kube::Watch::Listener Drift::listener_for(Feed& feed) {
   const auto on_list_begins = [this, &feed] {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     for (auto& object : feed.interests) {
       for (auto& entry : object.second) entry.second.was_listed = false;
     }
   };
   const auto on_object = [this, &feed](kube::Watch::Change change, const Value& object) {
     const Value& metadata = object["metadata"];
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     const auto found = feed.interests.find(metadata["namespace"].str() + "/" + metadata["name"].str());
     if (found == feed.interests.end()) return;
     for (auto& [owner, interest] : found->second) {
@@ -131,7 +131,7 @@ kube::Watch::Listener Drift::listener_for(Feed& feed) {
     }
   };
   const auto on_list_ends = [this, &feed](const std::string& version) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     feed.last_fault.clear();
     feed.denials_to_bear = passing_denials;
     for (auto& object : feed.interests) {
@@ -155,14 +155,14 @@ void Drift::tell(const std::string& owner, Interest& interest, const News& news)
 
 void Drift::on_failure(Feed& feed, const Failure& failure) {
   const auto* refusal = dynamic_cast<const kube::ApiFailure*>(&failure);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (!feed.spans_namespaces || refusal == nullptr || refusal->code() != 403 || feed.denials_to_bear-- > 0) {
     const std::string fault = failure.error().str();
     if (std::exchange(feed.last_fault, fault) == fault) return;
     return log(Level::warning, "cannot watch for drift", {{"error", fault}, {"watch", feed.key}});
   }
   Clock::time_point& until = denied_until_[feed.key];
-  if (std::exchange(until, Clock::now() + denial_memory) > Clock::now()) return;
+  if (std::exchange(until, home_.time().now() + denial_memory) > home_.time().now()) return;
   // Their next reconciles move them to narrower feeds.
   for (const auto& object : feed.interests) {
     for (const auto& entry : object.second) {

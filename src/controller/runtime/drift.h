@@ -3,13 +3,13 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
 
 #include "backends/kubernetes/backend.h"
 #include "clients/kube/watch.h"
+#include "core/mutex.h"
 
 namespace graft::controller {
 
@@ -66,17 +66,18 @@ class Drift {
 
   using Feeds = std::map<std::string, std::unique_ptr<Feed>>;
 
-  Feed& feed_for(const std::string& user, const kubernetes::Sighting& sighting);
+  Feed& feed_for(const std::string& user, const kubernetes::Sighting& sighting) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   kube::Watch::Listener listener_for(Feed& feed);
-  void tell(const std::string& owner, Interest& interest, const News& news);
+  void tell(const std::string& owner, Interest& interest, const News& news) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void on_failure(Feed& feed, const Failure& failure);
 
   kube::Client home_;
   std::function<void(const std::string&)> wake_;
-  mutable std::mutex mutex_;
-  std::map<std::string, Owner> owners_;
-  std::map<std::string, Clock::time_point> denied_until_;  // by the key of a feed that spans namespaces
-  Feeds feeds_;
+  mutable Mutex mutex_;
+  std::map<std::string, Owner> owners_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, Clock::time_point> denied_until_
+      ABSL_GUARDED_BY(mutex_);  // by the key of a feed that spans namespaces
+  Feeds feeds_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::controller

@@ -36,15 +36,15 @@ Election::Election(kube::Client client, std::string lease, std::function<void(bo
       thread_([this](const std::stop_token& stop) { compete(stop); }) {}
 
 Election::Term Election::term() const {
-  const std::lock_guard lock(mutex_);
-  return Clock::now() < leads_until_ ? term_ : Term();
+  const Lock lock(mutex_);
+  return client_.time().now() < leads_until_ ? term_ : Term();
 }
 
 void Election::resign() {
   thread_.request_stop();
   thread_.join();
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     leads_until_ = {};
   }
   // If this fails, the Lease runs out by itself.
@@ -81,20 +81,20 @@ void Election::take_turn(const std::stop_token& stop) {
   } catch (const kube::ApiFailure& failure) {
     if (failure.code() != 404) throw;
   }
-  if (found != lease_) unchanged_since_ = Clock::now();
+  if (found != lease_) unchanged_since_ = client_.time().now();
   lease_ = std::move(found);
   if (!is_ours()) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     leads_until_ = {};
     ++term_.number;
   }
   const bool is_free = lease_["spec"]["holderIdentity"].str().empty();
-  if (is_ours() || is_free || Clock::now() - unchanged_since_ > lease_duration) write(identity_, stop);
+  if (is_ours() || is_free || client_.time().now() - unchanged_since_ > lease_duration) write(identity_, stop);
 }
 
 // A compare-and-swap. False if the Lease is no longer as it was last seen.
 bool Election::write(const std::string& holder, const std::stop_token& stop) {
-  const std::string now = kube::micro_timestamp(std::chrono::system_clock::now());
+  const std::string now = kube::micro_timestamp(client_.time().wall_time());
   const bool is_new = lease_.is_null();
   Value lease = is_new ? Value::map({{"apiVersion", "coordination.k8s.io/v1"},
                                      {"kind", "Lease"},
@@ -109,7 +109,7 @@ bool Election::write(const std::string& holder, const std::stop_token& stop) {
   spec.set("leaseDurationSeconds", lease_duration.count());
   spec.set("renewTime", now);
 
-  const Clock::time_point sent = Clock::now();
+  const Clock::time_point sent = client_.time().now();
   try {
     lease_ = client_.call({.method = is_new ? "POST" : "PUT",
                            .path = is_new ? leases_path() : leases_path() + "/" + name_,
@@ -120,7 +120,7 @@ bool Election::write(const std::string& holder, const std::stop_token& stop) {
     if (failure.code() != 409 && (failure.code() != 404 || is_new)) throw;
     return false;
   }
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   term_.secret = lease_["metadata"]["uid"].str();
   if (is_ours()) leads_until_ = sent + leading_time;
   return true;

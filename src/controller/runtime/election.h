@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <string>
 #include <thread>
 
 #include "clients/kube/client.h"
+#include "core/mutex.h"
 
 namespace graft::controller {
 
@@ -43,9 +43,9 @@ class Election {
   Value lease_;  // as last read or written; null if there is none
   Clock::time_point unchanged_since_;
 
-  mutable std::mutex mutex_;
-  Term term_;
-  Clock::time_point leads_until_;
+  mutable Mutex mutex_;
+  Term term_ ABSL_GUARDED_BY(mutex_);
+  Clock::time_point leads_until_ ABSL_GUARDED_BY(mutex_);
   std::jthread thread_;
 };
 

@@ -4,12 +4,14 @@
 
 namespace graft::controller {
 
-WorkQueue::WorkQueue(std::function<void(const std::string&)> task, QueueLimits limits)
-    : task_(std::move(task)), limits_(limits), workers_(limits.most), dispatcher_([this] { dispatch(); }) {}
+WorkQueue::WorkQueue(std::function<void(const std::string&)> task, QueueLimits limits, Time& time)
+    : task_(std::move(task)), limits_(limits), time_(time), workers_(limits.most), dispatcher_([this] {
+        dispatch();
+      }) {}
 
 WorkQueue::~WorkQueue() {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     closing_ = true;
   }
   changed_.notify_all();
@@ -17,7 +19,7 @@ WorkQueue::~WorkQueue() {
 }
 
 void WorkQueue::add(const std::string& key, Clock::time_point due, Lane lane) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   Pending& pending = pending_.try_emplace(key, Pending{due, lane}).first->second;
   line_of(pending.lane).erase({pending.due, key});
   pending = {std::min(due, pending.due), std::min(lane, pending.lane)};
@@ -26,34 +28,37 @@ void WorkQueue::add(const std::string& key, Clock::time_point due, Lane lane) {
 }
 
 void WorkQueue::set_paused(bool paused) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   paused_ = paused;
   changed_.notify_all();
 }
 
 bool WorkQueue::wait_until_idle(Clock::time_point deadline) {
-  std::unique_lock lock(mutex_);
-  return changed_.wait_until(lock, deadline, [this] { return running_since_.empty(); });
+  Lock lock(mutex_);
+  while (!running_since_.empty() && time_.now() < deadline) {
+    lock.wait_for(changed_, std::min<Clock::duration>(deadline - time_.now(), std::chrono::hours(1)));
+  }
+  return running_since_.empty();
 }
 
 std::size_t WorkQueue::backlog() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   std::size_t count = 0;
-  for (const Line& line : lines_) count += std::distance(line.begin(), line.lower_bound({Clock::now(), ""}));
+  for (const Line& line : lines_) count += std::distance(line.begin(), line.lower_bound({time_.now(), ""}));
   return count;
 }
 
 std::size_t WorkQueue::running() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return running_since_.size();
 }
 
 void WorkQueue::dispatch() {
-  std::unique_lock lock(mutex_);
+  Lock lock(mutex_);
   while (!closing_) {
-    const Clock::time_point now = Clock::now();
+    const Clock::time_point now = time_.now();
     const Clock::time_point again = start_next(now);
-    if (again > now) changed_.wait_until(lock, again);
+    if (again > now) lock.wait_for(changed_, again - now);
   }
 }
 
@@ -86,7 +91,7 @@ Clock::time_point WorkQueue::start_next(Clock::time_point now) {
 
 void WorkQueue::run(const std::string& key) {
   task_(key);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   running_since_.erase(key);
   if (const auto found = pending_.find(key); found != pending_.end()) {
     line_of(found->second.lane).emplace(found->second.due, key);

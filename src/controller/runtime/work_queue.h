@@ -4,12 +4,12 @@
 #include <condition_variable>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <set>
 #include <string>
 #include <thread>
 
 #include "core/clock.h"
+#include "core/mutex.h"
 #include "core/workers.h"
 
 namespace graft::controller {
@@ -26,7 +26,8 @@ class WorkQueue {
  public:
   enum class Lane { urgent, routine };
 
-  explicit WorkQueue(std::function<void(const std::string& key)> task, QueueLimits limits = {});
+  explicit WorkQueue(std::function<void(const std::string& key)> task, QueueLimits limits = {},
+                     Time& time = system_time());
   WorkQueue(const WorkQueue&) = delete;
   WorkQueue& operator=(const WorkQueue&) = delete;
   ~WorkQueue();
@@ -46,20 +47,21 @@ class WorkQueue {
   };
   using Line = std::set<std::pair<Clock::time_point, std::string>>;
 
-  Line& line_of(Lane lane) { return lines_.at(static_cast<std::size_t>(lane)); }
+  Line& line_of(Lane lane) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return lines_.at(static_cast<std::size_t>(lane)); }
   void dispatch();
-  Clock::time_point start_next(Clock::time_point now);
+  Clock::time_point start_next(Clock::time_point now) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void run(const std::string& key);
 
   std::function<void(const std::string&)> task_;
   QueueLimits limits_;
-  mutable std::mutex mutex_;
+  Time& time_;
+  mutable Mutex mutex_;
   std::condition_variable changed_;
-  std::map<std::string, Pending> pending_;
-  std::array<Line, 2> lines_;  // of the pending keys that are not running
-  std::map<std::string, Clock::time_point> running_since_;
-  bool paused_ = true;
-  bool closing_ = false;
+  std::map<std::string, Pending> pending_ ABSL_GUARDED_BY(mutex_);
+  std::array<Line, 2> lines_ ABSL_GUARDED_BY(mutex_);  // of the pending keys that are not running
+  std::map<std::string, Clock::time_point> running_since_ ABSL_GUARDED_BY(mutex_);
+  bool paused_ ABSL_GUARDED_BY(mutex_) = true;
+  bool closing_ ABSL_GUARDED_BY(mutex_) = false;
   Workers workers_;
   std::thread dispatcher_;
 };

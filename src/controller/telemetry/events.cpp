@@ -18,8 +18,8 @@ Value reference_to(const Value& object) {
 }  // namespace
 
 Events::~Events() {
-  const auto deadline = Clock::now() + std::chrono::seconds(1);
-  while (unsent_ != 0 && Clock::now() < deadline) std::this_thread::sleep_for(Duration(10));
+  const auto deadline = client_.time().now() + std::chrono::seconds(1);
+  while (unsent_ != 0 && client_.time().now() < deadline) client_.time().sleep_for(Duration(10));
   stop_.request_stop();
 }
 

@@ -1,7 +1,6 @@
-#include "ledger/shelf.h"
+#include "ledger/ledger_objects.h"
 
 #include <cctype>
-#include <thread>
 
 #include "core/encoding.h"
 #include "core/text.h"
@@ -31,29 +30,31 @@ void make_namespace(const kube::Client& client, const std::string& name) {
 
 }  // namespace
 
-Shelf::Shelf(kube::Client client, std::string space, const StackName& stack)
+LedgerObjects::LedgerObjects(kube::Client client, std::string space, const StackName& stack)
     : client_(std::move(client)),
       space_(std::move(space)),
       stack_(stack.str()),
       digest_(sha256_hex(stack_).substr(0, 20)),
       name_(fmt::format("ledger-{}-{}", name_part(stack), digest_)) {}
 
-std::string Shelf::location() const { return fmt::format("Secret {}/{}", space_, name_); }
-std::string Shelf::secrets() const { return fmt::format("/api/v1/namespaces/{}/secrets", http::escape(space_)); }
-std::string Shelf::leases() const {
+std::string LedgerObjects::location() const { return fmt::format("Secret {}/{}", space_, name_); }
+std::string LedgerObjects::secrets() const {
+  return fmt::format("/api/v1/namespaces/{}/secrets", http::escape(space_));
+}
+std::string LedgerObjects::leases() const {
   return fmt::format("/apis/coordination.k8s.io/v1/namespaces/{}/leases", http::escape(space_));
 }
-std::string Shelf::selector() const {
+std::string LedgerObjects::selector() const {
   return "labelSelector=" + http::escape(fmt::format("{}={}", ledger_label, digest_));
 }
 
-Value Shelf::metadata(const std::string& name) const {
+Value LedgerObjects::metadata(const std::string& name) const {
   return Value::map({{"annotations", Value::map({{"graft.dev/stack", stack_}})},
                      {"labels", Value::map({{ledger_label, digest_}})},
                      {"name", name}});
 }
 
-std::optional<Value> Shelf::get(const std::string& collection, const std::string& name) const {
+std::optional<Value> LedgerObjects::get(const std::string& collection, const std::string& name) const {
   try {
     return client_.call({.path = collection + "/" + name});
   } catch (const kube::ApiFailure& failure) {
@@ -62,7 +63,7 @@ std::optional<Value> Shelf::get(const std::string& collection, const std::string
   }
 }
 
-std::optional<Value> Shelf::put(const std::string& collection, const Value& object) const {
+std::optional<Value> LedgerObjects::put(const std::string& collection, const Value& object) const {
   const Value& metadata = object["metadata"];
   const bool is_new = !metadata.contains("resourceVersion");
   const kube::Call call{.method = is_new ? "POST" : "PUT",
@@ -80,7 +81,7 @@ std::optional<Value> Shelf::put(const std::string& collection, const Value& obje
   }
 }
 
-bool Shelf::remove(const std::string& collection, const Value& object) const {
+bool LedgerObjects::remove(const std::string& collection, const Value& object) const {
   const Value& metadata = object["metadata"];
   const Value preconditions = Value::map({{"resourceVersion", metadata["resourceVersion"]}});
   const kube::Call call{
@@ -93,15 +94,15 @@ bool Shelf::remove(const std::string& collection, const Value& object) const {
   return reply.status != 409;
 }
 
-void persist(const std::function<void()>& step) {
-  const auto deadline = Clock::now() + std::chrono::seconds(30);
+void LedgerObjects::persist(const std::function<void()>& step) const {
+  const auto deadline = client_.time().now() + std::chrono::seconds(30);
   for (int attempt = 0;; ++attempt) {
     try {
       return step();
     } catch (const Failure& failure) {
-      if (failure.error().kind != ErrorKind::transient || Clock::now() > deadline) throw;
+      if (failure.error().kind != ErrorKind::transient || client_.time().now() > deadline) throw;
     }
-    std::this_thread::sleep_for(backoff(attempt, Duration(100), Duration(3000)));
+    client_.time().sleep_for(backoff(attempt, Duration(100), Duration(3000)));
   }
 }
 

@@ -16,16 +16,16 @@ struct Loan {
 };
 
 // What the ledger keeps about an object for this backend. For most objects that hold only entries, it is empty.
-struct Memo {
+struct BackendState {
   FieldSet added;  // the fields, other than entries, that were not there before graft wrote them
   std::vector<Loan> loans;
   std::set<std::string> settled;  // digests of the differences that a write leaves as they are
   bool has_written = false;       // to an adopted object
   bool creates_bare = false;      // the pending create sets no field, so it leaves no manager to know it by
 
-  static Memo read(const Value& stored);
+  static BackendState read(const Value& stored);
   // The cheap part of it, for a plan that finds nothing to change.
-  static Memo read_without_fields(const Value& stored);
+  static BackendState read_without_fields(const Value& stored);
   Value write() const;
 };
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "backends/kubernetes/backend_state.h"
 #include "backends/kubernetes/field_manager.h"
 #include "backends/kubernetes/fields.h"
-#include "backends/kubernetes/memo.h"
 
 namespace graft::kubernetes {
 
@@ -21,9 +21,9 @@ struct Holder {
 };
 
 // Who holds which field of one object, from the side of one resource.
-class Claims {
+class FieldOwners {
  public:
-  Claims(const Value& managed_fields, const FieldManager& manager);
+  FieldOwners(const Value& managed_fields, const FieldManager& manager);
 
   // These two read managedFields as it is, which is quicker than making the sets.
   static bool any_by(const Value& managed_fields, const FieldManager& manager);

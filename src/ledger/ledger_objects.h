@@ -9,10 +9,10 @@
 
 namespace graft::ledger {
 
-// The place in a cluster where one stack's Secrets and its Lease stand.
-class Shelf {
+// The Secrets and the Lease that hold one stack's ledger in a cluster.
+class LedgerObjects {
  public:
-  Shelf(kube::Client client, std::string space, const StackName& stack);
+  LedgerObjects(kube::Client client, std::string space, const StackName& stack);
 
   const kube::Client& client() const { return client_; }
   const std::string& name() const { return name_; }  // of the head and the Lease; the segments' begin with it
@@ -30,6 +30,9 @@ class Shelf {
   // False if it has changed since it was read.
   bool remove(const std::string& collection, const Value& object) const;
 
+  // Repeats a step for as long as a restart of the API server may take. The step must be safe to repeat.
+  void persist(const std::function<void()>& step) const;
+
  private:
   kube::Client client_;
   std::string space_;
@@ -37,8 +40,5 @@ class Shelf {
   std::string digest_;
   std::string name_;
 };
-
-// Repeats a step for as long as a restart of the API server may take. The step must be safe to repeat.
-void persist(const std::function<void()>& step);
 
 }  // namespace graft::ledger

@@ -1,4 +1,4 @@
-#include "backends/kubernetes/claims.h"
+#include "backends/kubernetes/field_owners.h"
 
 #include <algorithm>
 
@@ -9,9 +9,9 @@ bool is_our_apply(const Value& entry, const FieldManager& manager) {
   return entry["manager"].str() == manager.name() && entry["operation"].str() == "Apply";
 }
 
-bool all_declared(const Value& claims, const Value& declared) {
+bool all_declared(const Value& owners, const Value& declared) {
   if (declared.is_unknown()) return true;
-  return std::all_of(claims.members().begin(), claims.members().end(), [&](const Member& claim) {
+  return std::all_of(owners.members().begin(), owners.members().end(), [&](const Member& claim) {
     if (claim.key == ".") return true;
     const Value* part = find_step(declared, claim.key);
     return part != nullptr && all_declared(claim.value, *part);
@@ -48,7 +48,7 @@ Value Holder::identity() const {
   return identity;
 }
 
-Claims::Claims(const Value& managed_fields, const FieldManager& manager) {
+FieldOwners::FieldOwners(const Value& managed_fields, const FieldManager& manager) {
   for (const Value& entry : managed_fields.items()) {
     FieldSet fields = read_fields(entry["fieldsV1"]);
     const std::string& name = entry["manager"].str();
@@ -65,18 +65,18 @@ Claims::Claims(const Value& managed_fields, const FieldManager& manager) {
   }
 }
 
-bool Claims::any_by(const Value& managed_fields, const FieldManager& manager) {
+bool FieldOwners::any_by(const Value& managed_fields, const FieldManager& manager) {
   return std::any_of(managed_fields.items().begin(), managed_fields.items().end(),
                      [&](const Value& entry) { return manager.is_same_resource(entry["manager"].str()); });
 }
 
-bool Claims::any_outside(const Value& managed_fields, const FieldManager& manager, const Value& declared) {
+bool FieldOwners::any_outside(const Value& managed_fields, const FieldManager& manager, const Value& declared) {
   return std::any_of(managed_fields.items().begin(), managed_fields.items().end(), [&](const Value& entry) {
     return is_our_apply(entry, manager) && !all_declared(entry["fieldsV1"], declared);
   });
 }
 
-bool Claims::is_shared(const Field& field) const {
+bool FieldOwners::is_shared(const Field& field) const {
   const bool is_item = !field.back().starts_with("f:");
   return std::any_of(others_.begin(), others_.end(), [&](const Holder& holder) {
     // That name stands for whoever wrote before the server kept track, and wants nothing.
@@ -85,7 +85,7 @@ bool Claims::is_shared(const Field& field) const {
   });
 }
 
-std::optional<Value> Claims::narrowed_to(const Value& declared, const std::vector<Loan>& loans) const {
+std::optional<Value> FieldOwners::narrowed_to(const Value& declared, const std::vector<Loan>& loans) const {
   FieldSet kept = read_fields(applied_["fieldsV1"]);
   std::erase_if(kept, [&](const Field& field) { return find_field(declared, field) == nullptr; });
   FieldSet given_up;

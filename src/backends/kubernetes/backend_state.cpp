@@ -1,4 +1,4 @@
-#include "backends/kubernetes/memo.h"
+#include "backends/kubernetes/backend_state.h"
 
 #include "core/error.h"
 #include "core/json_writer.h"
@@ -18,23 +18,23 @@ FieldSet unpacked(const Value& text) {
 
 }  // namespace
 
-Memo Memo::read_without_fields(const Value& stored) {
+BackendState BackendState::read_without_fields(const Value& stored) {
   if (stored["version"].int_or(memo_version) > memo_version) {
     fail(ErrorKind::terminal, "the ledger's record of this object is from a newer graft", "upgrade graft");
   }
-  Memo memo{.has_written = stored["written"].is_true(), .creates_bare = stored["bare"].is_true()};
-  for (const Value& digest : stored["settled"].items()) memo.settled.insert(digest.str());
-  return memo;
+  BackendState state{.has_written = stored["written"].is_true(), .creates_bare = stored["bare"].is_true()};
+  for (const Value& digest : stored["settled"].items()) state.settled.insert(digest.str());
+  return state;
 }
 
-Memo Memo::read(const Value& stored) {
-  Memo memo = read_without_fields(stored);
-  memo.added = unpacked(stored["added"]);
-  for (const Value& loan : stored["loans"].items()) memo.loans.push_back({loan["lender"], unpacked(loan["fields"])});
-  return memo;
+BackendState BackendState::read(const Value& stored) {
+  BackendState state = read_without_fields(stored);
+  state.added = unpacked(stored["added"]);
+  for (const Value& loan : stored["loans"].items()) state.loans.push_back({loan["lender"], unpacked(loan["fields"])});
+  return state;
 }
 
-Value Memo::write() const {
+Value BackendState::write() const {
   Value stored;
   if (!added.empty()) stored.set("added", packed(added));
   for (const Loan& loan : loans) {
