@@ -16,9 +16,15 @@ namespace {
 using Records = std::vector<std::shared_ptr<const Record>>;
 
 // As the ledger has it; a break-glass key on the live object may yet narrow it.
-std::string_view teardown_word(const Record& record) {
-  if (record.kind == ResourceKind::module && !record.lifecycle.on_delete) return "by part";
-  switch (policy::teardown_for({record.lifecycle, record.origin, record.holds_data}).teardown) {
+std::string_view teardown_word(const Record& record, const Records& all) {
+  Lifecycle lifecycle = record.lifecycle;
+  if (!record.parent_slot.empty() && !lifecycle.on_delete) {
+    const auto parent = std::ranges::find_if(all, [&](const auto& each) { return each->slot == record.parent_slot; });
+    if (parent != all.end()) lifecycle = (*parent)->lifecycle;
+  } else if (record.kind == ResourceKind::module && !lifecycle.on_delete) {
+    return "by part";
+  }
+  switch (policy::teardown_for({lifecycle, record.origin, record.holds_data}).teardown) {
     case Teardown::remove: return "delete";
     case Teardown::release: return "release";
     case Teardown::abandon: break;
@@ -26,9 +32,10 @@ std::string_view teardown_word(const Record& record) {
   return "abandon";
 }
 
-Value records_to_value(const StackName& stack, const Records& records) {
+Value rows_of(const Records& records, const std::string& parent_slot) {
   Value rows = Value::list();
   for (const auto& record : records) {
+    if (record->parent_slot != parent_slot) continue;
     std::vector<std::string> paths;
     paths.reserve(record->entries.size());
     for (const OwnedEntry& entry : record->entries) paths.push_back(entry.path);
@@ -37,19 +44,26 @@ Value records_to_value(const StackName& stack, const Records& records) {
                                {"uid", record->uid},
                                {"place", record->place.label},
                                {"origin", name_of(record->origin)},
-                               {"onDestroy", teardown_word(*record)},
+                               {"onDestroy", teardown_word(*record, records)},
                                {"lifecycle", write_lifecycle(record->lifecycle)},
                                {"entries", Value::strings(paths)},
                                {"pending", record->intent.has_value()}}));
+    if (record->kind == ResourceKind::module && parent_slot.empty()) {
+      rows.edit_items().back().set("parts", rows_of(records, record->slot));
+    }
   }
-  return Value::map({{"stack", stack.name}, {"resources", std::move(rows)}});
+  return rows;
+}
+
+Value records_to_value(const StackName& stack, const Records& records) {
+  return Value::map({{"stack", stack.name}, {"resources", rows_of(records, "")}});
 }
 
 std::string render_records(const Records& records, const Painter& paint) {
   using Cells = std::array<std::string, 5>;
   std::vector<Cells> table{{"ID", "ORIGIN", "ON DESTROY", "OBJECT", "PLACE"}};
   for (const auto& record : records) {
-    table.push_back({record->id, std::string(name_of(record->origin)), std::string(teardown_word(*record)),
+    table.push_back({record->id, std::string(name_of(record->origin)), std::string(teardown_word(*record, records)),
                      record->label + (record->intent ? " (a write is unfinished)" : ""), record->place.label});
   }
   std::array<std::size_t, 5> widths{};

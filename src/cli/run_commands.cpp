@@ -17,8 +17,6 @@
 namespace graft::cli {
 namespace {
 
-using Pass = std::function<Report(const engine::Options&)>;
-
 std::optional<std::size_t> parallel_of(const Arguments& arguments) {
   constexpr std::size_t most_parallel = 1024;
   const std::string& text = arguments.parallel;
@@ -32,17 +30,24 @@ std::optional<std::size_t> parallel_of(const Arguments& arguments) {
   return count;
 }
 
-engine::Options options_from(const Arguments& arguments) {
-  return {.parallel = parallel_of(arguments),
-          .deadline = Clock::now() + timeout_of(arguments),
-          .stop = &interruption(),
-          .wait_until_ready = arguments.wait};
+Clock::time_point deadline_of(const Arguments& arguments) { return system_time().now() + timeout_of(arguments); }
+
+template <typename Pass>
+auto with_progress(const char* doing, const Arguments& arguments, Clock::time_point deadline, const Pass& pass) {
+  ProgressView view(doing);
+  return pass(engine::Options{.parallel = parallel_of(arguments),
+                              .deadline = deadline,
+                              .stop = &interruption(),
+                              .wait_until_ready = arguments.wait,
+                              .on_progress = [&](const engine::Progress& progress) { view.on_progress(progress); }});
 }
 
-Report run_pass(const Pass& pass, engine::Options options) {
-  ProgressView view(options.write ? "reading" : "planning");
-  options.on_progress = [&](const engine::Progress& progress) { view.on_progress(progress); };
-  return pass(options);
+engine::Plan make_plan(const engine::Work& work, const Arguments& arguments, Clock::time_point deadline,
+                       const std::vector<Error>& warnings) {
+  engine::Plan plan =
+      with_progress("planning", arguments, deadline, [&](const auto& options) { return engine::plan(work, options); });
+  plan.report.warnings.insert(plan.report.warnings.begin(), warnings.begin(), warnings.end());
+  return plan;
 }
 
 void print_json(const Report& report) { print_result(to_pretty_json(to_value(report)) + "\n"); }
@@ -58,17 +63,6 @@ int reporting_failure(const Arguments& arguments, const std::function<int()>& co
   }
 }
 
-// A fault in the input stops every write, those of sound resources too.
-Report called_off(Report plan) {
-  for (Row& row : plan.rows) {
-    if (row.error) continue;
-    row = {.id = row.id, .label = row.label, .reason = "the run was stopped before any write", .blocked = true};
-    row.error = Error{ErrorKind::terminal, "not tried: " + row.reason};
-  }
-  plan.outputs = Value();
-  return plan;
-}
-
 void show_plan(const Report& plan, const Arguments& arguments) {
   print_warnings(plan.warnings);
   if (!arguments.wants_json()) {
@@ -79,7 +73,7 @@ void show_plan(const Report& plan, const Arguments& arguments) {
 }
 
 struct Course {
-  Pass pass;
+  engine::Work work;
   std::string question;
   std::vector<Error> warnings;
   const SavedPlan* saved = nullptr;
@@ -87,37 +81,26 @@ struct Course {
 
 // Plans, shows the plan, asks, and then writes within that plan.
 int plan_then_write(const Course& course, const Arguments& arguments) {
-  engine::Options options = options_from(arguments);
-  options.record_if_settled = arguments.yes && course.saved == nullptr;
-  Report plan = run_pass(course.pass, options);
-  plan.warnings.insert(plan.warnings.begin(), course.warnings.begin(), course.warnings.end());
-  show_plan(plan, arguments);
+  Clock::time_point deadline = deadline_of(arguments);
+  const engine::Plan plan = make_plan(course.work, arguments, deadline, course.warnings);
+  const Report& planned = plan.report;
+  show_plan(planned, arguments);
   if (course.saved != nullptr) {
-    if (plan.failed()) throw Failure(errors_of(plan));
-    check_still_current(*course.saved, plan);
+    if (planned.failed()) throw Failure(errors_of(planned));
+    check_still_current(*course.saved, planned);
+  }
+  const bool does_anything = !planned.stops_run() && (plan.settlement ? planned.changes_ledger : !interruption());
+  if (does_anything && !arguments.yes) {
+    confirm(course.question);
+    deadline = deadline_of(arguments);  // the time that a person took to read does not count
   }
 
-  Report result;
-  if (engine::has_input_error(plan) || (interruption() && !plan.is_settled())) {
-    if (interruption()) plan.errors.push_back({ErrorKind::terminal, "interrupted before any write"});
-    result = called_off(std::move(plan));
-  } else if (plan.is_settled() && (options.record_if_settled || !plan.changes_ledger)) {
-    result = std::move(plan);
-  } else {
-    if (!arguments.yes) {
-      confirm(course.question);
-      options = options_from(arguments);  // the time that a person took to read does not count
-    }
-    options.write = true;
-    options.bound = &plan;
-    options.handed_over = plan.handed_over;
-    result = run_pass(course.pass, options);
-    std::erase_if(result.warnings, [&](const Error& warning) {
-      return std::find(plan.warnings.begin(), plan.warnings.end(), warning) != plan.warnings.end();
-    });
-    print_warnings(result.warnings);
-    result.warnings.insert(result.warnings.begin(), plan.warnings.begin(), plan.warnings.end());
-  }
+  Report result = with_progress("reading", arguments, deadline,
+                                [&](const auto& options) { return engine::apply(plan, course.work, options); });
+  std::erase_if(result.warnings,
+                [&](const Error& warning) { return std::ranges::count(planned.warnings, warning) != 0; });
+  print_warnings(result.warnings);
+  result.warnings.insert(result.warnings.begin(), planned.warnings.begin(), planned.warnings.end());
   print_errors(errors_of(result));
   if (arguments.wants_json()) {
     print_json(result);
@@ -131,10 +114,8 @@ int apply_input(std::vector<input::Source> sources, const Arguments& arguments, 
   const Declaration declared = declare(std::exchange(sources, {}), arguments, Purpose::run);
   if (!arguments.yes) require_terminal("apply");
   const std::unique_ptr<Ledger> ledger = lock_ledger(declared.stack.name, arguments);
-  const Pass pass = [&](const engine::Options& options) {
-    return engine::reconcile(declared.stack, declared.toolkit.drivers, *ledger, options);
-  };
-  return plan_then_write({pass, "Apply this plan?", declared.warnings, saved}, arguments);
+  const engine::Work work{declared.stack.name, &declared.stack, declared.toolkit.drivers, *ledger};
+  return plan_then_write({work, "Apply this plan?", declared.warnings, saved}, arguments);
 }
 
 }  // namespace
@@ -144,11 +125,8 @@ int run_plan(const Arguments& arguments) {
     std::vector<input::Source> sources = read_input(arguments);
     const Declaration declared = declare(sources, arguments, Purpose::run);
     const std::unique_ptr<Ledger> ledger = read_ledger(declared.stack.name, arguments);
-    const Pass pass = [&](const engine::Options& options) {
-      return engine::reconcile(declared.stack, declared.toolkit.drivers, *ledger, options);
-    };
-    Report plan = run_pass(pass, options_from(arguments));
-    plan.warnings.insert(plan.warnings.begin(), declared.warnings.begin(), declared.warnings.end());
+    const engine::Work work{declared.stack.name, &declared.stack, declared.toolkit.drivers, *ledger};
+    const Report plan = make_plan(work, arguments, deadline_of(arguments), declared.warnings).report;
     if (!plan.failed() && !arguments.plan_out.empty())
       save_plan(arguments.plan_out, std::move(sources), arguments, plan);
     print_warnings(plan.warnings);
@@ -177,9 +155,7 @@ int run_destroy(const Arguments& arguments) {
     if (!arguments.yes) require_terminal("destroy");
     const wiring::Toolkit toolkit = wiring::make_toolkit(arguments.kube());
     const std::unique_ptr<Ledger> ledger = lock_ledger(stack, arguments);
-    Course course{
-        [&](const engine::Options& options) { return engine::destroy(stack, toolkit.drivers, *ledger, options); },
-        "Destroy this stack?"};
+    Course course{{stack, nullptr, toolkit.drivers, *ledger}, "Destroy this stack?"};
     if (ledger->is_new()) course.warnings.push_back(missing_ledger(stack, arguments));
     return plan_then_write(course, arguments);
   });

@@ -59,6 +59,7 @@ Value describe_plan(const Report& plan, const std::string& id) {
 }
 
 bool Approval::spend(const Report& run) {
+  rest_.settlement.reset();
   std::set<std::string> done;
   bool has_more = false;
   bool has_failed = false;
@@ -72,12 +73,12 @@ bool Approval::spend(const Report& run) {
   const auto strike = [&](Row& row) {
     if (done.erase(row.id) != 0) row = {.id = row.id};
   };
-  for (Row& row : rest_.rows) {
+  for (Row& row : rest_.report.rows) {
     if (row.parts.empty()) strike(row);
     std::for_each(row.parts.begin(), row.parts.end(), strike);
   }
   // The rest were approved through a row that could not be expanded then.
-  for (const std::string& id : done) rest_.rows.push_back({.id = id});
+  for (const std::string& id : done) rest_.report.rows.push_back({.id = id});
   return has_more && !has_failed;
 }
 

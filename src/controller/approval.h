@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "model/report.h"
+#include "engine/engine.h"
 
 namespace graft::controller {
 
@@ -17,16 +17,16 @@ Value describe_plan(const Report& plan, const std::string& id);
 // An approved plan that may take several runs, since some of it waits or is tried again.
 class Approval {
  public:
-  Approval(std::string id, Report plan) : id_(std::move(id)), rest_(std::move(plan)) {}
+  Approval(std::string id, engine::Plan plan) : id_(std::move(id)), rest_(std::move(plan)) {}
 
   const std::string& id() const { return id_; }
-  const Report& bound() const { return rest_; }
+  const engine::Plan& rest() const { return rest_; }
   // Strikes out what a run has done, so that no write is approved twice. Returns whether the rest still stands.
   bool spend(const Report& run);
 
  private:
   std::string id_;
-  Report rest_;
+  engine::Plan rest_;
 };
 
 }  // namespace graft::controller

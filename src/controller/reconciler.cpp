@@ -39,11 +39,11 @@ bool may_take_long(const Stack& stack) {
 std::vector<Error> faults_of(const Report& plan) {
   std::vector<Error> faults = plan.errors;
   for (const Row& row : plan.rows) {
-    if (!row.error || row.error->kind != ErrorKind::input) continue;
+    if (!row.error || row.error->scope != ErrorScope::run) continue;
     faults.push_back(*row.error);
     faults.back().message.insert(0, row.id + ": ");
   }
-  std::erase_if(faults, [](const Error& error) { return error.kind != ErrorKind::input; });
+  std::erase_if(faults, [](const Error& error) { return error.scope != ErrorScope::run; });
   return faults;
 }
 
@@ -112,7 +112,7 @@ class Attempt {
     std::string basis = fingerprint_of(object_.value()) + tenant.aws_role;
     if (basis != memory_.basis) {
       memory_.basis = std::move(basis);
-      memory_.is_vetted = false;
+      memory_.plan.reset();
       memory_.history = {};
     }
     if (object_.is_deleted()) {
@@ -122,7 +122,7 @@ class Attempt {
       stack_->name = name_;
     }
     // The CLI takes the lock only while the object is missing or suspended, so one look after each change is enough.
-    if (!memory_.is_vetted) {
+    if (!memory_.plan) {
       const auto holder = ledger::cluster_lock_holder(facilities_.client, home_namespace, name_);
       if (holder) throw Waiting(fmt::format("the ledger, which {} holds", *holder));
     }
@@ -143,20 +143,17 @@ class Attempt {
     }
   }
 
-  // A fault in the declaration stops every write, and some show only in a plan. So each new one is planned first,
-  // and again for as long as the plan holds a module back.
+  // A fault in the declaration stops every write, and some show only in a plan. So each new one is planned first.
   Outcome run_freely() {
     memory_.approval.reset();
-    std::map<std::string, Error> held_back;
-    if (!stack_) memory_.is_vetted = true;  // a teardown has no declaration
-    if (!memory_.is_vetted) {
-      Report plan = vetted(run_engine({.record_if_settled = true}));
-      if (plan.is_settled()) return conclude(std::move(plan));
-      held_back = std::move(plan.held_back);
+    if (!stack_) memory_.plan = engine::Plan().unbound();  // a teardown has no declaration
+    if (!memory_.plan) {
+      const engine::Plan plan = make_plan();
+      if (plan.settlement) return conclude(apply(plan));
     }
     const bool is_news = object_.value()["status"]["observedGeneration"] != metadata()["generation"];
     if (is_news && (!stack_ || may_take_long(*stack_))) publish(progressing());
-    return conclude(run_engine({.write = true, .held_back = std::move(held_back)}));
+    return conclude(apply(*memory_.plan));
   }
 
   Outcome run_approved() {
@@ -165,21 +162,18 @@ class Attempt {
     const std::string& approved = metadata()["annotations"][approve_annotation].str();
     if (approval && (memory_.approved_spec != spec || approval->id() != controls_.spent_approval)) approval.reset();
     if (!approval) {
-      Report plan = vetted(run_engine({}));
-      if (!needs_approval(plan)) {
-        const bool is_final = plan.failed() || (plan.is_settled() && !plan.changes_ledger && stack_);
-        return conclude(is_final ? std::move(plan) : run_engine({.write = true, .bound = &plan}));
-      }
+      engine::Plan plan = make_plan();
+      if (!needs_approval(plan.report)) return conclude(plan.report.failed() ? plan.report : apply(plan));
       // With the last approval in the salt, the same change needs another the next time.
-      const std::string id = engine::plan_id(plan, term_.secret + spec + controls_.spent_approval);
-      if (approved != id) return awaiting_approval(std::move(plan), id);
+      const std::string id = engine::plan_id(plan.report, term_.secret + spec + controls_.spent_approval);
+      if (approved != id) return awaiting_approval(std::move(plan.report), id);
       Outcome spending = progressing();
       spending.spent_approval = id;
       publish(spending);
       approval.emplace(id, std::move(plan));
       memory_.approved_spec = spec;
     }
-    Report report = run_engine({.write = true, .bound = &approval->bound()});
+    Report report = apply(approval->rest());
     if (!approval->spend(report)) approval.reset();
     return conclude(std::move(report));
   }
@@ -205,22 +199,31 @@ class Attempt {
     return outcome;
   }
 
-  Report vetted(Report plan) {
-    if (engine::has_input_error(plan)) throw Failure(faults_of(plan));
-    memory_.is_vetted = plan.held_back.empty();
-    memory_.handed_over = plan.handed_over;
+  engine::Work work() const { return {name_, stack_ ? &*stack_ : nullptr, workplace_->drivers(), *ledger_}; }
+
+  engine::Plan make_plan() {
+    engine::Plan plan = engine::plan(work(), fresh_options());
+    if (plan.report.stops_run()) throw Failure(faults_of(plan.report));
+    memory_.plan = plan.unbound();
     return plan;
   }
 
-  Report run_engine(engine::Options options) {
+  // A plan that is only stored looks at nothing, so the history goes on from the calls that made it.
+  Report apply(const engine::Plan& plan) {
+    Report report = engine::apply(plan, work(), plan.settlement ? engine::Options() : fresh_options());
+    wrote_ = wrote_ || !calls_.written.empty();
+    announce_writes(object_.value(), report, facilities_.events, facilities_.metrics);
+    return report;
+  }
+
+  engine::Options fresh_options() {
     holds_ = memory_.history.holds_at(Clock::now());
     calls_ = {};
-    options.stop = &turn_.stop;
-    options.parallel = writes_at_once;
-    if (options.write) options.handed_over = memory_.handed_over;
-    options.waits = false;
-    options.revision = revision_of(object_.value());
-    options.held_back.insert(holds_.writes.begin(), holds_.writes.end());
+    engine::Options options{.parallel = writes_at_once,
+                            .stop = &turn_.stop,
+                            .waits = false,
+                            .revision = revision_of(object_.value()),
+                            .held_back = holds_.writes};
     options.refusal = [this](const Subject& subject) -> std::optional<Error> {
       if (std::optional<Error> error = refusal(workplace_->tenant(), subject)) {
         calls_.refused.insert(subject.id);
@@ -232,14 +235,7 @@ class Attempt {
     options.on_progress = [this](const engine::Progress& progress) {
       if (progress.step == engine::Progress::Step::writing) calls_.written.insert(progress.row.id);
     };
-    const Drivers& drivers = workplace_->drivers();
-    Report report = stack_ ? engine::reconcile(*stack_, drivers, *ledger_, options)
-                           : engine::destroy(name_, drivers, *ledger_, options);
-    wrote_ = wrote_ || !calls_.written.empty();
-    if (options.write || (options.record_if_settled && report.is_settled() && !engine::has_input_error(report))) {
-      announce_writes(object_.value(), report, facilities_.events, facilities_.metrics);
-    }
-    return report;
+    return options;
   }
 
   Outcome conclude(Report report) {

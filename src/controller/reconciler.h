@@ -34,9 +34,8 @@ struct Facilities {
 
 // What is kept of an object between its reconciles. Losing it is safe.
 struct Memory {
-  std::string basis;                  // the object and the rights that `history` and `is_vetted` speak of
-  bool is_vetted = false;             // a plan has found no fault in the declaration, and held nothing back
-  std::set<std::string> handed_over;  // by that plan
+  std::string basis;                 // the object and the rights that `history` and `plan` speak of
+  std::optional<engine::Plan> plan;  // unbound; set once one has found no fault in the declaration
   History history;
   std::optional<Approval> approval;
   std::string approved_spec;  // the uid and generation that `approval` is for

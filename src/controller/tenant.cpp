@@ -95,6 +95,8 @@ class ConfinedDriver final : public Driver {
  public:
   ConfinedDriver(std::shared_ptr<Driver> inner, Tenant tenant) : inner_(std::move(inner)), tenant_(std::move(tenant)) {}
 
+  Traits traits() const override { return inner_->traits(); }
+
   // A fault found here would stop the whole stack, and what is refused has to fail alone.
   Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {
     return refusal(tenant_, subject) ? Outline() : inner_->inspect(subject, diagnostics);

@@ -1,1 +1,1 @@
-graft_library(engine USES graft_model graft_policy TESTS_USE graft_input graft_ledger)
+graft_library(engine USES graft_model graft_policy graft_ownership TESTS_USE graft_input graft_ledger)

@@ -22,20 +22,21 @@ constexpr std::size_t few_queued_writes = 128;
 
 }  // namespace
 
-Connection::Connection(Driver& driver, ResourceKind kind, std::optional<std::size_t> parallel)
+Connection::Connection(Driver& driver, Loop& loop, std::optional<std::size_t> parallel)
     : driver_(driver),
+      loop_(loop),
       most_readers_(std::max(parallel.value_or(usual_at_once), fewest_readers)),
-      widens_(kind == ResourceKind::kubernetes && !parallel),
+      widens_(driver.traits().takes_many_writers && !parallel),
       writers_(std::max<std::size_t>(parallel.value_or(usual_at_once), 1)),
       readers_(most_readers_) {}
 
 void Connection::flush() {
   if (gathered_.empty()) return;
-  readers_.submit([this, jobs = std::exchange(gathered_, {})]() mutable { observe(std::move(jobs)); });
+  loop_.offload(readers_, [this, jobs = std::exchange(gathered_, {})]() mutable { observe(std::move(jobs)); });
 }
 
 void Connection::open(const Subject& subject) {
-  const std::lock_guard lock(opening_);
+  const Lock lock(opening_);
   if (backend_) return;
   std::shared_ptr<Backend> backend = driver_.connect(subject);
   place_ = backend->place();
@@ -48,7 +49,7 @@ void Connection::observe(std::vector<Job*> jobs) {
     for (Job* job : jobs) job->on_failure(*failure);
     return;
   }
-  parallel_for(jobs.size(), preparers, [&](std::size_t index) {
+  parallel_for(jobs.size(), loop_.uses_threads() ? preparers : 1, [&](std::size_t index) {
     if (!jobs[index]->prepare()) jobs[index] = nullptr;
   });
   std::erase_if(jobs, [](Job* job) { return job == nullptr || !job->admit(); });
@@ -59,9 +60,7 @@ void Connection::observe(std::vector<Job*> jobs) {
   for (const Job* job : jobs) subjects.push_back(&job->subject());
   const auto on_observed = [&](std::size_t index, Observation observed) {
     jobs[index]->set_observation(std::move(observed));
-    const std::lock_guard lock(deciding_);
-    undecided_.push_back(std::exchange(jobs[index], nullptr));
-    start_deciders();
+    decide(*std::exchange(jobs[index], nullptr));
   };
   if (const auto failure = failure_of([&] { backend_->observe(subjects, on_observed); })) {
     std::erase(jobs, nullptr);
@@ -69,18 +68,24 @@ void Connection::observe(std::vector<Job*> jobs) {
   }
 }
 
+void Connection::decide(Job& job) {
+  const Lock lock(deciding_);
+  undecided_.push_back(&job);
+  start_deciders();
+}
+
 void Connection::start_deciders() {
   if (paused_) return;
   for (std::size_t wanted = std::min(most_readers_ - deciders_, undecided_.size()); wanted > 0; --wanted) {
     ++deciders_;
-    readers_.submit([this] {
+    loop_.offload(readers_, [this] {
       while (Job* job = next_to_decide()) job->on_observed();
     });
   }
 }
 
 Job* Connection::next_to_decide() {
-  const std::lock_guard lock(deciding_);
+  const Lock lock(deciding_);
   if (undecided_.empty() || paused_) {
     --deciders_;
     return nullptr;
@@ -91,12 +96,12 @@ Job* Connection::next_to_decide() {
 }
 
 void Connection::submit_write(std::function<void()> task) {
-  const std::lock_guard lock(deciding_);
+  const Lock lock(deciding_);
   if (++queued_writes_ >= most_queued_writes) paused_ = true;
   if (widens_) writers_.raise_limit(std::min(most_cluster_writers, ++writes_ / writes_worth_a_writer));
-  writers_.submit([this, task = std::move(task)] {
+  loop_.offload(writers_, [this, task = std::move(task)] {
     {
-      const std::lock_guard starting(deciding_);
+      const Lock starting(deciding_);
       if (--queued_writes_ <= few_queued_writes) paused_ = false;
       start_deciders();
     }

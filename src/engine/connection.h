@@ -3,11 +3,11 @@
 #include <deque>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "core/workers.h"
+#include "engine/loop.h"
 #include "model/backend.h"
 
 namespace graft::engine {
@@ -18,11 +18,12 @@ class Job;
 // have their own, so slow writes hold up no plan.
 class Connection {
  public:
-  Connection(Driver& driver, ResourceKind kind, std::optional<std::size_t> parallel);
+  Connection(Driver& driver, Loop& loop, std::optional<std::size_t> parallel);
 
   // On the loop's thread: jobs gather until the loop is idle, and are then observed in one batch.
   void enqueue(Job& job) { gathered_.push_back(&job); }
   void flush();
+  void decide(Job& job);  // on the observation that it has
 
   void submit_write(std::function<void()> task);
 
@@ -33,21 +34,22 @@ class Connection {
  private:
   void open(const Subject& subject);
   void observe(std::vector<Job*> jobs);
-  void start_deciders();  // with deciding_ held
+  void start_deciders() ABSL_EXCLUSIVE_LOCKS_REQUIRED(deciding_);
   Job* next_to_decide();
 
   Driver& driver_;
+  Loop& loop_;
   std::vector<Job*> gathered_;
-  std::mutex opening_;
+  Mutex opening_;
   std::shared_ptr<Backend> backend_;
   Place place_;
 
-  std::mutex deciding_;
-  std::deque<Job*> undecided_;
-  std::size_t deciders_ = 0;
-  std::size_t queued_writes_ = 0;
-  std::size_t writes_ = 0;
-  bool paused_ = false;  // from when the write queue is full until it is nearly empty
+  Mutex deciding_;
+  std::deque<Job*> undecided_ ABSL_GUARDED_BY(deciding_);
+  std::size_t deciders_ ABSL_GUARDED_BY(deciding_) = 0;
+  std::size_t queued_writes_ ABSL_GUARDED_BY(deciding_) = 0;
+  std::size_t writes_ ABSL_GUARDED_BY(deciding_) = 0;
+  bool paused_ ABSL_GUARDED_BY(deciding_) = false;  // from when the write queue is full until it is nearly empty
 
   std::size_t most_readers_;
   bool widens_;

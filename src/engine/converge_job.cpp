@@ -1,14 +1,42 @@
 #include "engine/converge_job.h"
 
-#include <utility>
+#include <algorithm>
 
-#include "core/encoding.h"
 #include "engine/run.h"
 
 namespace graft::engine {
+namespace {
+
+using Tenure = Turns::Tenure;
+
+// After this long, what keeps an interrupted create from being ready is no longer that create.
+constexpr std::int64_t longest_create_seconds = 3600;
+
+// Two resources that write one field would undo each other's work.
+void refuse_overlap(const Subject& subject, const ownership::Holders& others, const std::string& label,
+                    ErrorKind kind) {
+  if (subject.lifecycle.only_watches()) return;
+  for (const auto& other : others) {
+    const std::optional<std::string> path = ownership::first_overlap(subject.own_fields, other->fields);
+    if (!path) continue;
+    throw Failure(
+        Error{kind,
+              kind == ErrorKind::input
+                  ? fmt::format("{} and {} both declare {} of {}", other->id, subject.id, *path, label)
+                  : fmt::format("{} and {} both lead to {}, and declare {}", other->id, subject.id, label, *path),
+              "two resources may name one object only if their fields do not overlap", subject.position});
+  }
+}
+
+}  // namespace
 
 ConvergeJob::ConvergeJob(Run& run, Subject subject, Lineage lineage, Readiness readiness)
-    : Job(run, std::move(subject)), lineage_(std::move(lineage)), readiness_(std::move(readiness)) {}
+    : Job(run, std::move(subject), std::move(lineage)), readiness_(std::move(readiness)) {}
+
+void ConvergeJob::reconsider() {
+  phase_ = Phase::converging;
+  subject_.record = run_.records.find(subject_.slot);
+}
 
 void ConvergeJob::prepare_subject() {
   connection_->backend().prepare(subject_);
@@ -17,52 +45,57 @@ void ConvergeJob::prepare_subject() {
 }
 
 bool ConvergeJob::take_turn() {
-  if (claimed_ || subject_.kind == ResourceKind::terraform_state) return true;
-  run_.records.claim(subject_, connection_->place());
-  claimed_ = true;
-  if (subject_.address.empty() || subject_.kind == ResourceKind::module) return true;
+  if (traits_.only_reads) return true;
+  if (!is_assigned_) run_.records.assign(subject_, connection_->place());
+  is_assigned_ = true;
+  if (std::exchange(has_had_turn_, true) || subject_.address.empty() || parts_) return true;
+  if (traits_.identity == Traits::Identity::address) {
+    refuse_overlap(subject_, run_.removals.hold_address(subject_, connection_->place()), subject_.label,
+                   ErrorKind::input);
+  }
   turn_key_ = connection_->place().id + "\n" + subject_.address;
   // An address lacks the parts of a key that can change, such as the Name tags that tell a VPC's route tables apart.
-  if (subject_.kind == ResourceKind::provider && !subject_.address_is_whole) turn_key_ += "\n" + subject_.label;
-  const bool at_once = run_.siblings.join(turn_key_, subject_, [this] {
-    has_turn_ = true;
-    observe_again();
-  });
-  if (at_once) has_turn_ = true;
-  return at_once;
+  if (!subject_.address_is_whole) turn_key_ += "\n" + subject_.label;
+  return run_.turns.join(turn_key_, [this] { observe_again(); });
 }
 
 void ConvergeJob::leave_turn() {
-  if (std::exchange(has_turn_, false)) run_.siblings.pass_turn(turn_key_);
+  if (!turn_key_.empty()) run_.turns.pass_turn(std::exchange(turn_key_, {}));
+}
+
+void ConvergeJob::on_finish() {
+  if (traits_.identity != Traits::Identity::uid || !is_assigned_) return;
+  const bool has_failed = row_.error && (!is_resolved_ || tenure_ != Tenure::stays);
+  if (tenure_ == Tenure::has_left && is_foreseen_) tenure_ = Tenure::will_leave;
+  run_.turns.settle_tenure(subject_.slot, has_failed ? Tenure::unknown : tenure_);
 }
 
 // What an earlier resource has yet to make, such as a cluster, a role or a Secret, cannot be read while planning.
 bool ConvergeJob::excuses(const Error& error) {
-  if (!subject_.awaits_dependency || error.kind == ErrorKind::input || claimed_) return false;
+  if (!subject_.awaits_dependency || error.scope == ErrorScope::run || is_assigned_) return false;
   row_.notes.push_back(scrubbed(error.message));
   defer("it can be read only after what it depends on is written");
   return true;
 }
 
 void ConvergeJob::defer(std::string reason) {
-  run_.records.hold(subject_.id);
-  row_.action = subject_.kind == ResourceKind::terraform_state ? Action::observe : Action::wait;
+  run_.records.reserve(subject_.id);
+  row_.action = traits_.only_reads ? Action::observe : Action::wait;
   row_.reason = std::move(reason);
-  row_.deferred = true;
+  row_.deferred = is_foreseen_ = true;
   value_ = Value::unknown();
   finish();
 }
 
 void ConvergeJob::decide() {
-  if (subject_.kind == ResourceKind::terraform_state) return read_state();
+  if (traits_.only_reads) return only_read();
   if (phase_ == Phase::removing) return await_removal();
-  run_.claims.add(subject_, observed_, connection_->place());
   if (phase_ == Phase::readying) return await_readiness();
-  if (!observed_.parts.empty()) run_.records.occupy_parts(subject_.id, observed_.parts);
-  if (observed_.presence == Presence::absent) return decide_absent();
-  if (!subject_.record) {
-    run_.records.claim_renamed(subject_, connection_->place(), observed_.uid);
+  if (observed_.presence == Presence::present && !subject_.record) {
+    run_.records.assign_renamed(subject_, connection_->place(), observed_.uid);
   }
+  if (observed_.presence == Presence::present && yields_key()) return;
+  if (observed_.presence == Presence::absent) return decide_absent();
   if (observed_.terminating && !subject_.lifecycle.only_watches()) {
     if (!has_written_) describe({.action = Action::wait, .reason = "it is being deleted", .deferred = true}, {});
     value_ = Value::unknown();
@@ -72,154 +105,199 @@ void ConvergeJob::decide() {
   decide_present();
 }
 
-void ConvergeJob::read_state() {
+void ConvergeJob::only_read() {
   if (subject_.awaits_dependency) return defer("it is read after what it depends on is written");
   if (observed_.presence == Presence::absent) fail(ErrorKind::terminal, subject_.label + " does not exist");
   describe({Action::observe, "it is only read"}, {});
   await_readiness();
 }
 
-// The record as it stands if nothing is written. Only the same object keeps its origin, entries and memo.
-Record ConvergeJob::next_record() const {
-  const Record* old = subject_.record.get();
-  const bool continues = policy::is_recorded_object(old, observed_);
-  Record record = continues ? *old : Record{.salt = old != nullptr ? old->salt : random_hex(16)};
-  if (old != nullptr && !continues && (old->has_pending_create() || subject_.kind == ResourceKind::module)) {
-    record.memo = old->memo;
+// The declared key may lead to the object of another resource, whose own key is changing. That one goes first.
+// Returns whether this job has been put off.
+bool ConvergeJob::yields_key() {
+  const bool is_own = policy::is_recorded_object(subject_.record.get(), observed_);
+  const std::string uid = is_own ? observed_.rival_uid : observed_.uid;
+  if (uid.empty() || (!is_own && subject_.lifecycle.only_watches())) return false;
+  const RecordBook::Shared other = run_.records.of_another(subject_, connection_->place(), uid);
+  const Tenure tenure = other ? run_.turns.tenure_of(other->slot) : Tenure::stays;
+  if (tenure == Tenure::open && !std::exchange(has_yielded_, true)) {
+    leave_turn();
+    has_had_turn_ = false;
+    run_.turns.await_tenure(other->slot, [this] { observe_again(); });
+    return true;
   }
-  record.slot = subject_.slot;
-  record.id = subject_.id;
-  record.parents = lineage_.parents;
-  record.row = lineage_.row;
-  record.depends_on = lineage_.depends_on;
-  record.kind = subject_.kind;
-  record.type = subject_.type;
-  record.target = subject_.target;
-  record.place = connection_->place();
-  if (!subject_.address.empty()) record.address = subject_.address;
-  record.uid = observed_.uid;
-  record.label = row_.label;
-  record.lifecycle = subject_.lifecycle;
-  record.holds_data = subject_.holds_data;
-  record.intent.reset();
-  return record;
+  if (tenure == Tenure::will_leave) {
+    if (!is_own) observed_ = {.presence = Presence::absent, .absent = Absent::shown_by("by its key")};
+    return false;
+  }
+  if (tenure == Tenure::has_left) fail(ErrorKind::transient, fmt::format("{} has yet to leave this key", other->id));
+  if (is_own) {
+    fail(ErrorKind::terminal,
+         fmt::format("its key now leads to {}{}, another object than the recorded {}", uid,
+                     other ? " of " + other->id : "", observed_.uid),
+         fmt::format("choose a key that is free; or, to leave the recorded object as it is and adopt the other, run "
+                     "`graft forget --stack {} {}`",
+                     subject_.stack.name, subject_.id));
+  }
+  if (tenure == Tenure::unknown) {
+    fail(ErrorKind::terminal, fmt::format("its key leads to the object of {}, which failed", other->id));
+  }
+  if (tenure == Tenure::open) contested_ = other->id;
+  return false;
+}
+
+void ConvergeJob::hold() {
+  const bool is_present = observed_.presence == Presence::present;
+  is_resolved_ = parts_ ? observed_.parts != nullptr : is_present || !subject_.body.contains_unknown();
+  if (parts_) return;
+  if (is_present)
+    refuse_overlap(subject_, run_.removals.hold(seen(), subject_.entries), row_.label, ErrorKind::terminal);
+  if (is_resolved_) run_.removals.resolve(subject_.id);
 }
 
 void ConvergeJob::decide_absent() {
   row_.label = subject_.label;
-  policy::Decision decision = policy::decide_absent(policy::standing_of(subject_, observed_));
+  hold();
+  policy::Decision decision = policy::decide_absent(policy::standing_of(subject_, observed_), observed_.absent);
   if (decision.action == Action::wait) {
     describe(decision, {});
     value_ = Value::unknown();
     return wait_for(fmt::format("{} to exist; its lifecycle has create: never", subject_.label));
   }
-  Write write{.operation = Operation::create, .record = next_record()};
+  Write write{.operation = Operation::create, .record = next_record(seen(), lineage_)};
   if (!decision.operation) {
     // The record stays, to remember that it has existed. Dependants read what was declared.
     describe(decision, {});
     write.record.uid = subject_.record->uid;
     write.record.origin = subject_.record->origin;
     store(std::move(write.record));
-    value_ = subject_.kind == ResourceKind::provider ? subject_.body["fields"] : subject_.body;
+    value_ = traits_.fields_key.empty() ? subject_.body : subject_.body[traits_.fields_key];
     return finish();
   }
-  if (subject_.address.empty() && subject_.body.contains_unknown() && !subject_.record) {
+  if (!is_resolved_ && subject_.address.empty() && !subject_.record) {
     decision.reason = "it needs values that are known only after apply; if it exists then, it is adopted";
   }
-  write.record.origin = Origin::created;
-  write.record.created_at = run_.options.write ? unix_seconds() : 0;
+  write.record.origin = policy::origin_before_create(observed_.absent);
+  write.record.created_at = run_.options.time->unix_seconds();
   if (subject_.lifecycle.replace == Replace::always) write.record.revision = run_.options.revision;
   write.entries = policy::plan_created_entries(subject_.entries, write.record.salt);
-  write.preview = connection_->backend().preview(change_for(Operation::create, write.entries.edits, write.record.salt));
+  write.preview = preview(Operation::create, write);
+  if (parts_) decide_parts(write, decision);
   conclude(decision, std::move(write));
 }
 
 // Where graft may not write, a preview only informs, so one that is refused is no failure.
 Preview ConvergeJob::preview_update(const Write& write, bool may_write) {
   try {
-    return connection_->backend().preview(change_for(Operation::update, write.entries.edits, write.record.salt));
+    return preview(Operation::update, write);
   } catch (const Failure& failure) {
-    const ErrorKind kind = failure.error().kind;
-    if (may_write || kind == ErrorKind::input || subject_.kind == ResourceKind::module) throw;
+    if (may_write || failure.error().scope == ErrorScope::run || parts_) throw;
     return {.notes = {"it was not compared in full: " + scrubbed(failure.error().message)}};
   }
 }
 
 void ConvergeJob::decide_present() {
-  const policy::Standing standing = policy::standing_of(subject_, observed_);
-  const Lifecycle narrowed = policy::narrowed(standing);
-  Write write{.record = next_record()};
-  occupy(write.record);
-
+  hold();
+  Write write{.record = next_record(seen(), lineage_),
+              .finishes = policy::is_unfinished(subject_.record.get(), observed_)};
   policy::EntryFacts facts{subject_.entries, observed_.entries, write.record.entries, write.record.salt,
                            subject_.unknown_entries};
-  write.entries = policy::plan_entries(facts, narrowed);
-  if (!write.entries.edits.empty()) {
-    facts.declared_elsewhere = run_.siblings.entries_of_others(turn_key_, subject_.id);
-    run_.claims.add_taken_entries(subject_, observed_, connection_->place(), facts.declared_elsewhere);
-    if (facts.declared_elsewhere.size() != 0) write.entries = policy::plan_entries(facts, narrowed);
-  }
-  write.preview = preview_update(write, narrowed.update);
+  write.entries = run_.removals.plan_entries(seen(), facts, subject_.id);
+  write.preview = preview_update(write, policy::narrowed(policy::standing_of(subject_, observed_)).update);
 
-  const bool just_made =
-      has_written_ || (subject_.record && subject_.record->has_pending_create() && observed_.matches_intent);
+  policy::Decision decision;
+  if (parts_) {
+    decide_parts(write, decision);
+    return conclude(decision, std::move(write));
+  }
   const bool same_revision = !run_.options.revision.empty() && write.record.revision == run_.options.revision;
-  const policy::Decision decision =
-      policy::decide_present(subject_, observed_,
-                             {.preview = write.preview,
-                              .entries = !write.entries.edits.empty() || !subject_.unknown_entries.empty(),
-                              .unknowns = !run_.options.write && subject_.body.contains_unknown(),
-                              .renewal_due = !just_made && !same_revision});
-  if (decision.action == Action::replace && replaced_) {
-    fail(ErrorKind::terminal, "it was replaced, and would need replacing again: " + decision.reason);
+  decision = policy::decide_present(subject_, observed_,
+                                    {.preview = write.preview,
+                                     .entries = !write.entries.edits.empty() || !subject_.unknown_entries.empty(),
+                                     .unknowns = !write.preview.immutable.empty() && subject_.body.contains_unknown(),
+                                     .renewal_due = !has_written_ && !write.finishes && !same_revision});
+  if (decision.operation && !contested_.empty()) {
+    fail(ErrorKind::terminal,
+         fmt::format("its key leads to the object of {}, which has to wait for this one", contested_),
+         "change one of the two at a time");
   }
   if (decision.action == Action::replace) {
-    Preview removal = connection_->backend().preview(change_for(Operation::remove, {}, write.record.salt));
+    if (replaced_) fail(ErrorKind::terminal, "it was replaced, and would need replacing again: " + decision.reason);
+    Preview removal = preview(Operation::remove, {.record = {.salt = write.record.salt}});
     removal.changes = std::move(write.preview.changes);
-    removal.planned = subject_.kind == ResourceKind::kubernetes ? subject_.body : Value::unknown();
+    removal.planned = traits_.fills_objects_in ? subject_.body : Value::unknown();
     write.preview = std::move(removal);
   }
+  if (observed_.leaves_key && decision.operation) tenure_ = Tenure::has_left;
   conclude(decision, std::move(write));
 }
 
-// Two resources that write one cloud object would undo each other's work.
-void ConvergeJob::occupy(const Record& record) {
-  if (subject_.kind == ResourceKind::module) return;
-  const std::string earlier = run_.records.occupy(record, subject_.entries);
-  if (earlier.empty() || subject_.kind != ResourceKind::provider || subject_.lifecycle.only_watches()) return;
-  for (const RecordBook::Occupant& occupant : run_.records.occupants_of(record)) {
-    const RecordBook::Shared other = run_.records.find(occupant.slot);
-    if (occupant.slot == record.slot || (other && other->lifecycle.only_watches())) continue;
-    fail(ErrorKind::terminal, fmt::format("{} and {} both lead to {}", occupant.id, subject_.id, row_.label),
-         "give each its own key, or make one a watcher");
+// Each part has passed the lifecycle by itself, so the whole only sums them up.
+void ConvergeJob::decide_parts(Write& write, policy::Decision& decision) {
+  PartsReview review = observed_.parts ? parts_->review(*observed_.parts) : PartsReview();
+  if (!review.refusals.empty()) throw Failure(review.refusals);
+  const bool may_write = subject_.lifecycle.update || review.creates;
+  Preview& whole = write.preview;
+  whole.changes.insert(whole.changes.begin(), review.changes.begin(), review.changes.end());
+  whole.notes.insert(whole.notes.begin(), review.notes.begin(), review.notes.end());
+  for (const FieldChange& change : review.unwritten) {
+    if (may_write) {
+      whole.notes.push_back(change.path + change.note.substr(std::min<std::size_t>(2, change.note.size())));
+    } else {
+      whole.changes.push_back(change);
+    }
   }
+  if (std::exchange(whole.bookkeeping, false) && whole.changes.empty()) {
+    whole.changes.push_back({.path = "state", .note = "only the module's state is brought up to date"});
+  }
+  write.departures = std::move(review.departures);
+  if (observed_.presence == Presence::absent) return;
+  Subject summary = subject_;
+  summary.lifecycle.adopt = true;
+  summary.lifecycle.update = may_write;
+  decision = policy::decide_present(summary, observed_, {.preview = whole});
+  decision.deferred = decision.operation && !observed_.parts;
+  if (decision.operation && !subject_.lifecycle.update)
+    decision = {Action::create, "a part is missing", Operation::create};
 }
 
 void ConvergeJob::conclude(const policy::Decision& decision, Write write) {
   // After a lost reply or half a replacement, the row goes on telling of what this run set out to do.
   const std::optional<Row> earlier = has_written_ ? std::optional(row_) : std::nullopt;
   describe(decision, write);
-  if (earlier && (!decision.operation || replaced_)) row_ = *earlier;
-  if (earlier && earlier->action == Action::create && decision.operation == Operation::update)
+  if (earlier && (!decision.operation || replaced_)) {
+    row_ = *earlier;
+  } else if (earlier && earlier->action == Action::create) {
     row_.action = Action::create;
+  }
   row_.waiting_for.clear();
   if (decision.error) return give_up(*decision.error);
   if (write.preview.memo) write.record.memo = *write.preview.memo;
-
   if (!decision.operation) {
     if (write.entries.edits.empty()) write.record.entries = std::move(write.entries.after);
-    store(std::move(write.record));
+    keep(std::move(write.record), write.finishes);
+    if (parts_ && observed_.parts) parts_->store();
     return await_readiness();
   }
   write.operation = *decision.operation;
   if (write.operation == Operation::remove) write.entries = {.during = write.record.entries};
-  if (run_.options.write) return send(std::move(write));
+  run_.pass.carry_out(*this, std::move(write));
+}
 
+// A create stays pending while its object has failed or is still being made, so that nothing is built on it.
+void ConvergeJob::keep(Record record, bool is_unfinished) {
+  const bool is_recent = run_.options.time->unix_seconds() - record.created_at < longest_create_seconds;
+  const bool is_unsound = !observed_.failure.empty() || (!observed_.unready.empty() && is_recent);
+  if (is_unfinished && is_unsound && !traits_.writes_atomically) record.intent = subject_.record->intent;
+  store(std::move(record));
+}
+
+void ConvergeJob::on_foreseen(Write write) {
   value_ = write.preview.planned.is_null() ? observed_.value : write.preview.planned;
   if (value_.is_null()) value_ = Value::unknown();
-  // The server adds fields of its own to a new object, and a status that is waited for has yet to come.
+  // A status that is waited for has yet to come, too.
   const bool is_new = write.operation != Operation::update;
-  if (subject_.kind == ResourceKind::kubernetes && (is_new || readiness_)) value_.mark_open();
+  if (traits_.fills_objects_in && (is_new || readiness_)) value_.mark_open();
   if (!is_new) store(std::move(write.record));
   finish();
 }
@@ -240,9 +318,16 @@ void ConvergeJob::on_written(Write write, Written written) {
   if (!observed_.label.empty()) row_.label = observed_.label;
   write.record.uid = observed_.uid;
   write.record.label = row_.label;
-  run_.records.occupy(write.record, subject_.entries);
-  store(std::move(write.record));
-  if (subject_.kind != ResourceKind::kubernetes) run_.ledger.commit();
+  const bool is_new = write.operation == Operation::create;
+  if (parts_) {
+    parts_->settle(*observed_.parts);
+  } else {
+    if (is_new) write.record.origin = policy::origin_after_create(write.record.origin, observed_.evidence);
+    if (is_new && write.record.origin == Origin::unproven) run_.warn_of_unproven(subject_.id, subject_.position);
+    if (is_new) run_.removals.hold(seen(), subject_.entries);
+  }
+  keep(std::move(write.record), write.finishes || (is_new && !observed_.failure.empty()));
+  if (!traits_.writes_atomically) run_.ledger.commit();
   await_readiness();
 }
 
@@ -259,20 +344,30 @@ void ConvergeJob::await_removal() {
 
 void ConvergeJob::await_readiness() {
   phase_ = Phase::readying;
+  if (!observed_.failure.empty()) {
+    fail(ErrorKind::terminal, fmt::format("{} has failed: {}", row_.label, observed_.failure),
+         "nothing is built on it until it is repaired");
+  }
+  const bool is_being_made = subject_.record && subject_.record->has_pending_create();
   std::string unmet;
   if (observed_.presence == Presence::absent) {
     unmet = "it has gone";
   } else {
     value_ = observed_.value;
     if (readiness_) unmet = readiness_(value_);
-    if (unmet.empty() && run_.options.wait_until_ready) unmet = observed_.unready;
+    if (unmet.empty() && (run_.options.wait_until_ready || is_being_made)) unmet = observed_.unready;
   }
-  if (unmet.empty()) {
-    row_.waiting_for.clear();
-    return finish();
+  if (!unmet.empty()) {
+    value_.mark_open();
+    return wait_for(fmt::format("{} to be ready: {}", row_.label, unmet));
   }
-  if (!run_.options.write) value_.mark_open();
-  wait_for(fmt::format("{} to be ready: {}", row_.label, unmet));
+  if (is_being_made) {
+    Record finished = *subject_.record;
+    finished.intent.reset();
+    store(std::move(finished));
+  }
+  row_.waiting_for.clear();
+  finish();
 }
 
 }  // namespace graft::engine

@@ -2,18 +2,11 @@
 
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "engine/job.h"
+#include "engine/turns.h"
 
 namespace graft::engine {
-
-// Where a resource stands in its stack's graph; the ledger keeps it for teardown.
-struct Lineage {
-  std::vector<std::string> parents;
-  std::string row;
-  std::vector<std::string> depends_on;
-};
 
 // Makes one object match its declaration.
 class ConvergeJob final : public Job {
@@ -24,8 +17,10 @@ class ConvergeJob final : public Job {
 
   // What expressions read, once the job is done. While planning, what it will be after apply.
   const Value& value() const { return value_; }
-  // Makes the next start() only read the object again.
+  bool is_resolved() const { return is_resolved_; }  // it is known which objects it names
+  // What the next start() does: only read the object again, or decide it all anew.
   void only_refresh() { phase_ = Phase::readying; }
+  void reconsider();
 
  private:
   enum class Phase {
@@ -39,27 +34,33 @@ class ConvergeJob final : public Job {
   void leave_turn() override;
   void decide() override;
   void on_written(Write write, Written written) override;
+  void on_foreseen(Write write) override;
+  void on_finish() override;
   bool excuses(const Error& error) override;
-  const std::string& reported_as() const override { return lineage_.row.empty() ? row_.id : lineage_.row; }
 
-  void read_state();
+  void only_read();
+  bool yields_key();
+  void hold();
   void decide_absent();
   void decide_present();
+  void decide_parts(Write& write, policy::Decision& decision);
   void await_removal();
   void await_readiness();
   void defer(std::string reason);
   void conclude(const policy::Decision& decision, Write write);
+  void keep(Record record, bool is_unfinished);
   Preview preview_update(const Write& write, bool may_write);
-  Record next_record() const;
-  void occupy(const Record& record);
 
-  Lineage lineage_;
   Readiness readiness_;
   Value value_;
   Phase phase_ = Phase::converging;
-  std::string turn_key_;
-  bool claimed_ = false;
-  bool has_turn_ = false;
+  std::string turn_key_;   // set while it has the turn, or waits for it
+  std::string contested_;  // the id of a resource that may still need this object
+  Turns::Tenure tenure_ = Turns::Tenure::stays;
+  bool is_assigned_ = false;
+  bool has_had_turn_ = false;
+  bool has_yielded_ = false;
+  bool is_resolved_ = false;
   bool replaced_ = false;
 };
 

@@ -19,6 +19,43 @@ Analysis checked_analysis(const Stack& stack, const Drivers& drivers, std::vecto
   return analysis;
 }
 
+// Walks the stack, if there is one, and then prunes.
+Report traverse(Run& run, const Stack* stack, std::vector<ownership::Doubt>& unresolved) {
+  Report report;
+  Rows rows;
+  bool may_prune = true;
+  if (stack != nullptr) {
+    const Analysis analysis = checked_analysis(*stack, run.drivers, report.warnings);
+    if (run.ledger.is_new()) {
+      report.warnings.insert(report.warnings.end(), analysis.ledger_uses.begin(), analysis.ledger_uses.end());
+    }
+    Walk walk(run, *stack, analysis.edges);
+    walk.run();
+    unresolved = walk.doubts(false);
+    walk.add_rows(rows);
+    report.outputs = walk.outputs(report.errors);
+    // A resource that was not resolved may be the very one that a leftover record belongs to.
+    may_prune = rows.is_complete() && report.errors.empty() && !walk.has_stalled();
+  } else {
+    run.removals.complete({});
+  }
+  if (may_prune) tear_down_left_over(run, rows);
+  if (stack == nullptr && (!rows.is_complete() || rows.any_waits())) report.outputs = run.ledger.outputs();
+  report.rows = rows.take();
+  run.finish(report);
+  return report;
+}
+
+Report called_off(Report plan) {
+  for (Row& row : plan.rows) {
+    if (row.error) continue;
+    row = {.id = row.id, .label = row.label, .reason = "the run was stopped before any write", .blocked = true};
+    row.error = Error{ErrorKind::terminal, "not tried: " + row.reason};
+  }
+  plan.outputs = Value();
+  return plan;
+}
+
 void append_fingerprint(std::string& text, const Row& row) {
   for (const Row& part : row.parts) append_fingerprint(text, part);
   if (!row.parts.empty() || (!row.writes && !row.deferred)) return;
@@ -44,54 +81,43 @@ std::map<std::string, std::vector<std::string>> dependencies(const Stack& stack,
   return by_id;
 }
 
-Report reconcile(const Stack& stack, const Drivers& drivers, Ledger& ledger, const Options& options) {
+Plan plan(const Work& work, const Options& options) {
+  DraftLedger draft(work.ledger);
+  const Planning planning;
+  Run run({work.name, work.stack, work.drivers, draft}, options, planning, Plan().unbound());
+  std::vector<ownership::Doubt> unresolved;
+  Plan plan{traverse(run, work.stack, unresolved)};
+  plan.foreseen = run.removals.foresight(unresolved);
+  RecordChanges changes = draft.take_changes();
+  Report& report = plan.report;
+  report.changes_ledger = !changes.empty() || report.outputs.members() != work.ledger.outputs().members();
+  if (report.is_settled() && !report.stops_run()) plan.settlement = std::move(changes);
+  return plan;
+}
+
+Report apply(const Plan& plan, const Work& work, const Options& options) {
+  if (plan.report.stops_run()) return called_off(plan.report);
   Report report;
-  const Analysis analysis = checked_analysis(stack, drivers, report.warnings);
-  if (ledger.is_new()) {
-    report.warnings.insert(report.warnings.end(), analysis.ledger_uses.begin(), analysis.ledger_uses.end());
+  if (plan.settlement) {
+    report = plan.report;
+    for (const auto& [slot, record] : *plan.settlement) record ? work.ledger.put(record) : work.ledger.erase(slot);
+  } else if (options.stop != nullptr && *options.stop) {
+    report = called_off(plan.report);
+    report.errors.push_back({ErrorKind::terminal, "interrupted before any write"});
+    return report;
+  } else {
+    const Applying applying(options.waits);
+    Run run(work, options, applying, plan);
+    std::vector<ownership::Doubt> unresolved;
+    report = traverse(run, work.stack, unresolved);
   }
-
-  Run run(stack.name, drivers, ledger, options);
-  Rows rows;
-  {
-    Walk walk(run, stack, analysis.edges);
-    walk.run();
-    if (!options.write) report.held_back = walk.hold_back_deleting_modules();
-    walk.add_rows(rows);
-    report.outputs = walk.outputs(report.errors);
+  try {
+    work.ledger.set_outputs(report.outputs);
+    work.ledger.commit();
+  } catch (const Failure& failure) {
+    report.errors.push_back(failure.error());
   }
-  // The plan removes an entry that a later resource has turned out to declare. Knowing that, the next one leaves it.
-  if (!options.write && run.claims.missed_any()) {
-    run.join_workers();
-    Options wiser = options;
-    wiser.handed_over = run.claims.handed_over();
-    return reconcile(stack, drivers, ledger, wiser);
-  }
-  // A resource that was not resolved may be the very one that a leftover record belongs to.
-  if (rows.is_complete() && report.errors.empty() && !(options.write && rows.any_waits()))
-    tear_down_unclaimed(run, rows);
-  report.rows = rows.take();
-  const Value last_outputs = ledger.outputs();
-  report.changes_ledger = report.outputs.members() != last_outputs.members();
-  run.finish(report);
   return report;
-}
-
-Report destroy(const StackName& stack, const Drivers& drivers, Ledger& ledger, const Options& options) {
-  Run run(stack, drivers, ledger, options);
-  Rows rows;
-  tear_down_unclaimed(run, rows);
-  Report report{.outputs = rows.is_complete() && !rows.any_waits() ? Value() : ledger.outputs()};
-  report.rows = rows.take();
-  run.finish(report);
-  return report;
-}
-
-bool has_input_error(const Report& report) {
-  const auto is_input = [](const Error& error) { return error.kind == ErrorKind::input; };
-  return std::any_of(report.errors.begin(), report.errors.end(), is_input) ||
-         std::any_of(report.rows.begin(), report.rows.end(),
-                     [&](const Row& row) { return row.error && is_input(*row.error); });
 }
 
 std::string plan_id(const Report& plan, const std::string& salt) {

@@ -16,8 +16,6 @@ constexpr int most_read_retries = 2;
 constexpr int most_write_retries = 6;
 constexpr Duration first_pause{200};
 constexpr Duration longest_retry_pause{8000};
-constexpr Duration longest_cluster_poll{2000};
-constexpr Duration longest_cloud_poll{10'000};
 
 void note_takeover(const Conflict& conflict, std::vector<FieldChange>& changes, std::vector<std::string>& notes) {
   const std::string note = "taken from " + conflict.manager;
@@ -61,17 +59,26 @@ Error merged_error(const Failure& failure) {
   return error;
 }
 
-Job::Job(Run& run, Subject subject) : run_(run), subject_(std::move(subject)) {
+Job::Job(Run& run, Subject subject, Lineage lineage)
+    : run_(run), traits_(run.traits.at(subject.kind)), subject_(std::move(subject)), lineage_(std::move(lineage)) {
   row_.id = subject_.id;
   row_.label = subject_.label;
+  if (traits_.has_parts) parts_ = std::make_unique<PartBook>(run, subject_, lineage_);
+  subject_.parts = parts_.get();
 }
 
-void Job::start(std::function<void()> on_done) {
-  on_done_ = std::move(on_done);
+void Job::start(std::function<void()> on_done, Look look) {
+  ++run_.jobs_under_way;
+  on_done_ = [&count = run_.jobs_under_way, on_done = std::move(on_done)] {
+    --count;
+    on_done();
+  };
   if (run_.is_halted()) return give_up(run_.halt_error("before it was looked at"));
   if (auto error = run_.options.refusal ? run_.options.refusal(subject_) : std::nullopt) return give_up(*error);
   connection_ = &run_.connection_for(subject_);
-  connection_->enqueue(*this);
+  if (look == Look::afresh) return connection_->enqueue(*this);
+  if (parts_) parts_->reload();
+  connection_->decide(*this);
 }
 
 bool Job::prepare() {
@@ -85,6 +92,7 @@ bool Job::prepare() {
 bool Job::admit() {
   bool admitted = false;
   if (const auto failure = failure_of([&] { admitted = take_turn(); })) on_failure(*failure);
+  if (admitted && parts_) parts_->reload();
   return admitted;
 }
 
@@ -102,18 +110,25 @@ void Job::on_failure(const Failure& failure) {
   Error error = merged_error(failure);
   if (excuses(error)) return;
   if (error.kind == ErrorKind::transient && failed_reads_ < most_read_retries && !run_.is_halted()) {
-    return observe_again(backoff(failed_reads_++, first_pause, longest_retry_pause));
+    return observe_again(run_.pause(failed_reads_++, first_pause, longest_retry_pause));
   }
   give_up(std::move(error));
 }
 
-Change Job::change_for(Operation operation, const std::vector<EntryEdit>& edits, const std::string& salt) const {
+Seen Job::seen() const { return {subject_, observed_, connection_->place()}; }
+
+Change Job::change_for(Operation operation, const Write& write) const {
   return {.operation = operation,
           .subject = subject_,
           .observed = observed_,
-          .edits = edits,
-          .salt = salt,
-          .also_deletes = [this](const std::string& uid) { return also_deletes(uid); }};
+          .edits = write.entries.edits,
+          .salt = write.record.salt,
+          .also_deletes = [this](const std::string& name) { return also_deletes(name); },
+          .departures = write.departures};
+}
+
+Preview Job::preview(Operation operation, const Write& write) const {
+  return connection_->backend().preview(change_for(operation, write));
 }
 
 void Job::describe(const policy::Decision& decision, const Write& write) {
@@ -129,8 +144,8 @@ void Job::describe(const policy::Decision& decision, const Write& write) {
   }
   row_.action = decision.action;
   row_.reason = decision.reason;
-  row_.deferred = decision.deferred && !run_.options.write;
-  row_.writes = decision.operation.has_value() && !run_.options.write;
+  row_.deferred = decision.deferred;
+  row_.writes = decision.operation.has_value();
 }
 
 void Job::store(Record record) {
@@ -148,8 +163,9 @@ Ledger::Ticket Job::journal(const Write& write) {
   before_intent_ = subject_.record;
   Record during = write.record;
   during.entries = write.entries.during;
-  // A create keeps its token, so that what an earlier try made is still recognised.
-  const bool resumes = write.operation == Operation::create && before_intent_ && before_intent_->has_pending_create();
+  // A create keeps its token until it has ended, so that what an earlier try made is still recognised.
+  const bool resumes = (write.operation == Operation::create || write.finishes) && before_intent_ &&
+                       before_intent_->has_pending_create();
   during.intent = resumes ? *before_intent_->intent : Intent{write.operation, random_hex(20)};
   subject_.record = std::make_shared<const Record>(std::move(during));
   return run_.records.put(subject_.record);
@@ -161,17 +177,30 @@ void Job::withdraw_intent() {
   run_.records.put(before_intent_);
 }
 
+void Job::doubt_origin() {
+  Record record = *subject_.record;
+  record.origin = Origin::unproven;
+  store(std::move(record));
+}
+
+void Job::foresee(Write write) {
+  is_foreseen_ = true;
+  on_foreseen(std::move(write));
+}
+
 void Job::send(Write write) {
-  if (auto refusal = run_.bound.refusal(row_, write.operation)) return give_up(std::move(*refusal));
-  if (const auto held = run_.options.held_back.find(reported_as()); held != run_.options.held_back.end()) {
-    return give_up(held->second);
-  }
-  // Kubernetes intents are staged ahead, so that thousands share a commit: the field manager tells what graft made.
-  // A cloud's pending create may be judged by its name alone, so it is journalled at the last moment.
+  row_.writes = has_written_;
+  // What was approved as a create may take a second one.
+  const bool redoes = write.finishes && has_written_ && write.operation == Operation::remove;
+  if (auto refusal = redoes ? std::nullopt : run_.approved.refusal(row_, write.operation)) return give_up(*refusal);
+  const auto held = run_.options.held_back.find(lineage_.row.empty() ? row_.id : lineage_.row);
+  if (held != run_.options.held_back.end()) return give_up(held->second);
+  // Intents are staged ahead where the object tells who made it, so that thousands share a commit. Elsewhere a pending
+  // create may be judged by its name alone, so it is journalled at the last moment.
   std::optional<Ledger::Ticket> ticket;
-  if (subject_.kind == ResourceKind::kubernetes) ticket = journal(write);
+  if (traits_.writes_atomically) ticket = journal(write);
   connection_->submit_write(
-      [this, ticket, held = std::make_shared<Write>(std::move(write))] { carry_out(std::move(*held), ticket); });
+      [this, ticket, queued = std::make_shared<Write>(std::move(write))] { carry_out(std::move(*queued), ticket); });
 }
 
 void Job::carry_out(Write write, std::optional<Ledger::Ticket> ticket) {
@@ -182,12 +211,12 @@ void Job::carry_out(Write write, std::optional<Ledger::Ticket> ticket) {
     withdraw_intent();
     return give_up(failure ? failure->error() : run_.halt_error("before it was written"));
   }
-
-  has_written_ = true;
-  row_.writes = true;
+  if (parts_ && observed_.parts && !subject_.body.is_null()) parts_->store();
+  has_written_ = row_.writes = true;
   run_.announce(Progress::Step::writing, row_);
+
   const std::shared_ptr<const Record> journalled = subject_.record;
-  Change change = change_for(write.operation, write.entries.edits, write.record.salt);
+  Change change = change_for(write.operation, write);
   change.token = journalled->intent->token;
   std::optional<Value> last_memo;
   change.journal = [&](const Value& memo) {
@@ -198,30 +227,40 @@ void Job::carry_out(Write write, std::optional<Ledger::Ticket> ticket) {
   Written written;
   failure = failure_of([&] { written = connection_->backend().write(change, write.preview); });
   subject_.record = run_.records.find(subject_.slot);
+  if (failure) return on_write_failure(write.operation, merged_error(*failure), last_memo || parts_);
 
-  if (!failure) {
-    for (const std::string& warning : written.warnings) {
-      run_.warn({ErrorKind::terminal, fmt::format("{}: {}", row_.id, scrubbed(warning)), "", subject_.position});
-    }
-    write.record.memo = written.memo.value_or(last_memo.value_or(write.record.memo));
-    write.record.entries = std::move(write.entries.after);
-    failure = failure_of([&] { on_written(std::move(write), std::move(written)); });
-    if (failure) give_up(failure->error());
-    return;
+  for (const std::string& warning : written.warnings) {
+    run_.warn({ErrorKind::terminal, fmt::format("{}: {}", row_.id, scrubbed(warning)), "", subject_.position});
   }
-  if (failure->error().kind == ErrorKind::transient) {
-    if (failed_writes_ == most_write_retries || run_.is_halted()) return give_up(failure->error());
-    return observe_again(backoff(failed_writes_++, first_pause, longest_retry_pause));
+  write.record.memo = written.memo.value_or(last_memo.value_or(write.record.memo));
+  write.record.entries = std::move(write.entries.after);
+  failure = failure_of([&] { on_written(std::move(write), std::move(written)); });
+  if (failure) give_up(failure->error());
+}
+
+void Job::on_write_failure(Operation operation, const Error& error, bool has_journalled) {
+  if (error.kind == ErrorKind::transient) {
+    if (failed_writes_ == most_write_retries || run_.is_halted()) return give_up(error);
+    return observe_again(run_.pause(failed_writes_++, first_pause, longest_retry_pause));
   }
-  if (write.operation != Operation::create || last_memo) return give_up(failure->error());
-  refused_create_ = failure->error();
-  observe_again();
+  if (operation != Operation::create || has_journalled) return give_up(error);
+  if (error.kind != ErrorKind::exists) {
+    refused_create_ = error;
+    return observe_again();
+  }
+  // Someone was first. Only an earlier try of this same create, whose end is not known, could make that graft.
+  before_intent_ && before_intent_->has_pending_create() ? doubt_origin() : withdraw_intent();
+  has_written_ = row_.writes = false;
+  if (const auto failure = failure_of([this] { run_.ledger.commit(); })) return give_up(failure->error());
+  if (!std::exchange(has_lost_race_, true)) return observe_again(first_pause);
+  give_up({.message = error.message, .hint = "it exists, and graft did not find it; find.id adopts it"});
 }
 
 // A refused create must not leave its intent behind: a namesake that someone made later would count as graft's.
 void Job::settle_refused_create() {
   const bool made = observed_.presence == Presence::present && observed_.matches_intent;
   if (!made) withdraw_intent();
+  if (made && !traits_.writes_atomically) doubt_origin();
   row_.writes = made;
   give_up(*refused_create_);
 }
@@ -238,21 +277,21 @@ void Job::observe_again(Duration pause) {
 void Job::wait_for(const std::string& what) {
   leave_turn();
   const std::string before = std::exchange(row_.waiting_for, scrubbed(what));
-  if (!run_.options.write) return finish();
-  if (!run_.options.waits) {
-    if (row_.action == Action::none) row_.action = Action::wait;
-    return finish();
-  }
+  const Patience patience = run_.pass.patience();
+  if (patience == Patience::assumes_it) is_foreseen_ = true;
+  if (patience == Patience::leaves_it && row_.action == Action::none) row_.action = Action::wait;
+  if (patience != Patience::waits) return finish();
   if (run_.is_halted()) return give_up(run_.halt_error("while waiting for " + what));
   if (before != row_.waiting_for) run_.announce(Progress::Step::waiting, row_);
   failed_reads_ = 0;
-  const Duration longest = subject_.kind == ResourceKind::kubernetes ? longest_cluster_poll : longest_cloud_poll;
-  observe_again(std::min(longest, Duration(50) * (1 << std::min(polls_++, 10))));
+  observe_again(std::min(traits_.longest_poll, Duration(50) * (1 << std::min(polls_++, 10))));
 }
 
 void Job::finish() {
   leave_turn();
-  if (run_.options.write && (has_written_ || polls_ > 0)) run_.announce(Progress::Step::done, row_);
+  on_finish();
+  row_.deferred = row_.deferred && is_foreseen_;
+  if (has_written_ || polls_ > 0) run_.announce(Progress::Step::done, row_);
   run_.loop.post(on_done_);
 }
 

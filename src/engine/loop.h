@@ -1,12 +1,12 @@
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <vector>
 
 #include "core/clock.h"
+#include "core/mutex.h"
+#include "core/workers.h"
 
 namespace graft::engine {
 
@@ -16,9 +16,14 @@ class Loop {
  public:
   using Task = std::function<void()>;
 
+  Loop(Time& time, bool uses_threads) : time_(time), uses_threads_(uses_threads) {}
+
   void post(Task task);
   // Timers are rounded up to a common beat, so that resources that poll are read in one batch.
   void post_after(Duration pause, Task task);
+  // For a task that may block. With no threads it takes its turn here.
+  void offload(Workers& workers, Task task);
+  bool uses_threads() const { return uses_threads_; }
 
   struct Hooks {
     std::function<bool()> is_done;
@@ -28,10 +33,15 @@ class Loop {
   void run(const Hooks& hooks);
 
  private:
-  std::mutex mutex_;
+  void rest();
+
+  Time& time_;
+  const bool uses_threads_;
+  Mutex mutex_;
   std::condition_variable wake_;
-  std::vector<Task> queue_;
-  std::multimap<Clock::time_point, Task> timers_;
+  std::vector<Task> queue_ ABSL_GUARDED_BY(mutex_);
+  std::multimap<Clock::time_point, Task> timers_ ABSL_GUARDED_BY(mutex_);
+  std::size_t offloaded_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace graft::engine

@@ -48,7 +48,8 @@ struct Node {
   int polls = 0;
 
   Outcome outcome = Outcome::pending;
-  bool changes = false;  // while planning: it, or something that it depends on, has yet to be written
+  bool changes = false;      // while planning: it, or something that it depends on, has yet to be written
+  bool is_resolved = false;  // it is known which objects it names
   Value value;
   std::unique_ptr<Row> row;
 };

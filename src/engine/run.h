@@ -2,27 +2,28 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
-#include "engine/bound.h"
-#include "engine/claims.h"
+#include "engine/approved_plan.h"
 #include "engine/connection.h"
 #include "engine/engine.h"
 #include "engine/loop.h"
+#include "engine/pass.h"
 #include "engine/record_book.h"
-#include "engine/siblings.h"
+#include "engine/removals.h"
+#include "engine/turns.h"
 
 namespace graft::engine {
 
-// What the jobs of one plan, apply or destroy share.
+// What the jobs of one plan or apply share.
 class Run {
  public:
-  Run(StackName name, const Drivers& all_drivers, Ledger& its_ledger, const Options& its_options);
+  Run(const Work& work, const Options& its_options, const Pass& its_pass, const Plan& plan);
 
   bool is_halted() const;
   Error halt_error(std::string_view doing) const;  // `doing` reads as in "while waiting for ..."
+  Duration pause(int attempt, Duration first, Duration most) const;
 
   Connection& connection_for(const Subject& subject);  // on the loop's thread
   void drive_until(const std::function<bool()>& is_done);
@@ -30,21 +31,25 @@ class Run {
 
   void announce(Progress::Step step, const Row& row);
   void warn(Error warning);
-  void finish(Report& report);  // commits the ledger, and adds the places and warnings
+  void warn_of_unproven(const std::string& id, Position position);
+  void finish(Report& report);  // adds the places and warnings
 
   const StackName stack;
   const Drivers& drivers;
+  const std::map<ResourceKind, Traits> traits;
   Ledger& ledger;
   const Options& options;
-  const Bound bound;
+  const Pass& pass;
+  const ApprovedPlan approved;
   RecordBook records;
-  Claims claims;
-  Siblings siblings;
+  Removals removals;
+  Turns turns;
   Loop loop;
+  std::size_t jobs_under_way = 0;  // on the loop's thread
 
  private:
-  std::mutex mutex_;
-  std::vector<Error> warnings_;
+  Mutex mutex_;
+  std::vector<Error> warnings_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::string> places_;
   std::map<std::string, std::unique_ptr<Connection>> connections_;
 };

@@ -1,5 +1,7 @@
 #include "engine/teardown.h"
 
+#include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "engine/ordering.h"
@@ -15,18 +17,20 @@ struct TeardownStep {
   std::size_t pending = 0;
   std::string stuck_on;  // the id of an earlier step that failed or is still waited for
   bool failed = false;
+  bool follows_write = false;
 };
 
 class TeardownGraph {
  public:
-  TeardownGraph(Run& run, Rows& rows) : run_(run), rows_(rows), records_(run.records.unclaimed()) {
+  TeardownGraph(Run& run, Rows& rows) : run_(run), rows_(rows), records_(run.records.left_over()) {
     for (const RecordBook::Shared& record : records_) {
-      steps_.push_back({std::make_unique<TeardownJob>(run, record, rows.unique_id(*record), deletions_)});
+      steps_.push_back({std::make_unique<TeardownJob>(run, record, rows.unique_id(*record), fates_)});
     }
     link();
   }
 
   void run() {
+    survey();
     remaining_ = steps_.size();
     for (std::size_t index = 0; index < steps_.size(); ++index) {
       if (steps_[index].pending == 0) run_.loop.post([this, index] { begin(index); });
@@ -37,6 +41,67 @@ class TeardownGraph {
   }
 
  private:
+  // What an abandoned object needs is told by the live objects, so all that may matter is looked at before any goes.
+  void survey() {
+    std::vector<std::vector<ownership::Leaver>> on_record;
+    std::set<std::string> places;  // where something could be needed
+    for (std::size_t index = 0; index < records_.size(); ++index) {
+      for (const ownership::Leaver& leaver : on_record.emplace_back(steps_[index].job->leavers_on_record())) {
+        const bool may_go = leaver.teardown == Teardown::remove ||
+                            (leaver.teardown == Teardown::release && !leaver.record->lifecycle.on_delete);
+        if (may_go) places.insert(leaver.record->place.id);
+      }
+    }
+    const auto matters = [&](const ownership::Leaver& leaver) {
+      return places.contains(leaver.record->place.id) && !leaver.record->lifecycle.only_watches();
+    };
+    for (std::size_t index = 0; index < records_.size(); ++index) {
+      if (std::ranges::none_of(on_record[index], matters)) continue;
+      ++remaining_;
+      steps_[index].job->survey([this] { --remaining_; });
+    }
+    run_.drive_until([this] { return remaining_ == 0; });
+    settle_fates();
+    for (std::size_t index = 0; index < records_.size(); ++index) {
+      if (steps_[index].job->row().error) stop_for_unseen(index, on_record);
+    }
+  }
+
+  // What has to stay is recorded as such, since the object that needs it may be forgotten first.
+  void settle_fates() {
+    std::vector<ownership::Leaver> leavers;
+    for (std::size_t index = 0; index < records_.size(); ++index) {
+      const std::vector<ownership::Leaver>& own = steps_[index].job->leavers();
+      leavers.insert(leavers.end(), own.begin(), own.end());
+    }
+    fates_.needed = ownership::needed_by_abandoned(leavers);
+    for (const ownership::Leaver& leaver : leavers) {
+      const RecordBook::Shared stored = run_.records.find(leaver.record->slot);
+      if (fates_.needed.contains(leaver.record->slot) && stored) {
+        Record kept = *stored;
+        kept.lifecycle.on_delete = Teardown::abandon;
+        run_.records.put(std::make_shared<const Record>(std::move(kept)));
+      } else if (leaver.teardown == Teardown::remove) {
+        for (const std::string& id : leaver.links->ids) fates_.add_deletion(id);
+      }
+    }
+  }
+
+  // If one that is to be abandoned cannot be read, anything in its place may be what it needs.
+  void stop_for_unseen(std::size_t unseen, const std::vector<std::vector<ownership::Leaver>>& on_record) {
+    for (const ownership::Leaver& kept : on_record[unseen]) {
+      if (kept.teardown != Teardown::abandon) continue;
+      const auto may_be_needed = [&](const ownership::Leaver& leaver) {
+        return leaver.record->place.id == kept.record->place.id && !leaver.record->lifecycle.on_delete;
+      };
+      for (std::size_t index = 0; index < records_.size(); ++index) {
+        if (index == unseen || std::ranges::none_of(on_record[index], may_be_needed)) continue;
+        steps_[index].stuck_on = steps_[unseen].job->row().id;
+        steps_[index].failed = true;
+      }
+    }
+  }
+
   void link() {
     std::unordered_map<std::string_view, std::size_t> gates;
     later_.resize(records_.size());
@@ -67,11 +132,10 @@ class TeardownGraph {
     TeardownStep& step = steps_[index];
     if (!step.job) return end(index);
     order_.push_back(index);
-    if (!step.stuck_on.empty()) {
-      mark_blocked(step.job->row(), step.stuck_on + " has to go first", step.failed);
-    } else if (!step.job->abandon_unseen()) {
-      return step.job->start([this, index] { end(index); });
+    if (step.stuck_on.empty() || step.job->row().error) {
+      return step.job->tear_down([this, index] { end(index); }, step.follows_write);
     }
+    mark_blocked(step.job->row(), step.stuck_on + " has to go first", step.failed);
     end(index);
   }
 
@@ -82,6 +146,7 @@ class TeardownGraph {
       step.failed = step.job->row().error.has_value();
     }
     for (const std::size_t next : later_[index]) {
+      steps_[next].follows_write |= step.follows_write || (step.job && step.job->has_written());
       if (!step.stuck_on.empty() && !steps_[next].failed) {
         steps_[next].stuck_on = step.stuck_on;
         steps_[next].failed = step.failed;
@@ -94,7 +159,7 @@ class TeardownGraph {
   Run& run_;
   Rows& rows_;
   std::vector<RecordBook::Shared> records_;
-  Deletions deletions_;
+  Fates fates_;
   std::vector<TeardownStep> steps_;  // the records, then the gates
   Edges later_;
   std::vector<std::size_t> order_;
@@ -103,6 +168,6 @@ class TeardownGraph {
 
 }  // namespace
 
-void tear_down_unclaimed(Run& run, Rows& rows) { TeardownGraph(run, rows).run(); }
+void tear_down_left_over(Run& run, Rows& rows) { TeardownGraph(run, rows).run(); }
 
 }  // namespace graft::engine

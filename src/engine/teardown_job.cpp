@@ -1,5 +1,7 @@
 #include "engine/teardown_job.h"
 
+#include <algorithm>
+
 #include "engine/run.h"
 
 namespace graft::engine {
@@ -19,98 +21,124 @@ Subject subject_of(const RecordBook::Shared& record, const StackName& stack) {
           .holds_data = record->holds_data};
 }
 
+policy::TeardownChoice teardown_on_record(const Record& record) {
+  return policy::teardown_for({record.lifecycle, record.origin, record.holds_data});
+}
+
 }  // namespace
 
-void Deletions::add(const std::string& uid) {
-  const std::lock_guard lock(mutex_);
-  uids_.insert(uid);
+void Fates::add_deletion(const std::string& name) {
+  const Lock lock(mutex_);
+  deleted_.insert(name);
 }
 
-bool Deletions::contains(const std::string& uid) const {
-  const std::lock_guard lock(mutex_);
-  return uids_.contains(uid);
+bool Fates::deletes(const std::string& name) const {
+  const Lock lock(mutex_);
+  return deleted_.contains(name);
 }
 
-TeardownJob::TeardownJob(Run& run, const RecordBook::Shared& record, std::string row_id, Deletions& deletions)
-    : Job(run, subject_of(record, run.stack)), deletions_(deletions) {
+TeardownJob::TeardownJob(Run& run, const RecordBook::Shared& record, std::string row_id, Fates& fates)
+    : Job(run, subject_of(record, run.stack), {record->parents, record->row, record->depends_on}), fates_(fates) {
   row_.id = std::move(row_id);
-  if (record->kind == ResourceKind::module && run.records.has_keepers()) {
-    subject_.keeper_of = [&run](const ModulePart& part) { return run.records.keeper_of(part); };
-  }
-  reported_as_ = record->row.empty() ? row_.id : record->row;
 }
 
-bool TeardownJob::abandon_unseen() {
+std::vector<ownership::Leaver> TeardownJob::leavers_on_record() const {
+  if (!traits_.has_links) return {};
+  if (!parts_) return {{subject_.record, nullptr, teardown_on_record(*subject_.record).teardown}};
+  std::vector<ownership::Leaver> all;
+  for (const auto& [address, part] : run_.records.parts_of(subject_.slot)) {
+    Record record = *part;
+    if (!record.lifecycle.on_delete) record.lifecycle = subject_.lifecycle;
+    all.push_back({std::make_shared<const Record>(record), nullptr, teardown_on_record(record).teardown});
+  }
+  return all;
+}
+
+void TeardownJob::survey(std::function<void()> on_done) {
+  phase_ = Phase::surveying;
+  start(std::move(on_done));
+}
+
+void TeardownJob::take_survey() {
+  phase_ = Phase::surveyed;
+  if (observed_.parts) {
+    leavers_ = parts_->leavers(*observed_.parts);
+  } else if (observed_.links && policy::is_recorded_object(subject_.record.get(), observed_)) {
+    leavers_ = {{subject_.record, observed_.links, policy::teardown_in(decide_object())}};
+  }
+  finish();
+}
+
+void TeardownJob::tear_down(std::function<void()> on_done, bool is_stale) {
+  if (row_.error) return on_done();
+  subject_.record = run_.records.find(subject_.slot);
+  subject_.lifecycle = subject_.record->lifecycle;
   const Record& record = *subject_.record;
-  if (record.kind == ResourceKind::module && record.lifecycle.on_delete != Teardown::abandon) return false;
-  const policy::TeardownChoice choice = policy::teardown_for({record.lifecycle, record.origin, record.holds_data});
-  if (choice.teardown != Teardown::abandon || !run_.records.occupants_of(record).empty()) return false;
-  describe({Action::abandon, choice.reason}, {});
+  // What the record alone abandons needs no look, and so no credentials, unless another resource is to inherit it.
+  const bool is_abandoned = parts_ ? record.lifecycle.on_delete == Teardown::abandon
+                                   : teardown_on_record(record).teardown == Teardown::abandon;
+  const bool is_settled = !record.has_pending_create() || record.lifecycle.on_delete || record.holds_data;
+  if (!is_abandoned || !is_settled || run_.removals.is_held(record)) {
+    return start(std::move(on_done), phase_ == Phase::surveyed && !is_stale ? Look::as_last_seen : Look::afresh);
+  }
+  const auto needed = fates_.needed.find(record.slot);
+  observed_ = {};
+  row_.label = record.label;
+  describe({Action::abandon, needed != fates_.needed.end() ? needed->second : teardown_on_record(record).reason}, {});
   forget_record();
-  return true;
+  on_done();
 }
 
 void TeardownJob::prepare_subject() { check_place(*subject_.record, connection_->place(), run_.stack); }
 
+policy::Decision TeardownJob::decide_object() const {
+  const bool is_there = observed_.presence == Presence::present;
+  const ownership::Demand demand = is_there ? run_.removals.demand_for(seen(), "") : ownership::Demand();
+  return policy::decide_teardown(subject_, observed_, demand.by);
+}
+
 void TeardownJob::decide() {
-  if (removing_) return await_removal();
+  if (phase_ == Phase::surveying) return take_survey();
+  if (phase_ == Phase::removing) return await_removal();
+  if (observed_.parts) return decide_parts();
   Write write{.record = *subject_.record};
-  std::vector<RecordBook::Occupant> heirs;
   if (policy::is_recorded_object(subject_.record.get(), observed_)) {
-    write.record.uid = observed_.uid;
-    write.record.intent.reset();
-    heirs = run_.records.occupants_of(write.record);
-    hand_over(heirs);
-    if (const std::string module = run_.records.module_holding(write.record); !module.empty()) {
-      describe({Action::abandon, module + " still names it"}, {});
-      return drop_record();
-    }
+    write.record = next_record(seen(), lineage_);
+    run_.removals.hand_over(seen(), write.record);
   }
-  const std::string kept_by =
-      heirs.empty() ? run_.claims.claimant_of(observed_, connection_->place()) : heirs.front().id;
-  const policy::Decision decision = policy::decide_teardown(subject_, observed_, kept_by);
+  const policy::Decision decision = decide_object();
   if (!decision.operation) {
     if (!has_written_) describe(decision, {});
     return drop_record();
   }
-
   write.operation = *decision.operation;
   describe(decision, {});
   if (write.operation == Operation::release) {
-    policy::EntryFacts facts{.live = observed_.entries, .owned = write.record.entries, .salt = write.record.salt};
-    for (const RecordBook::Occupant& heir : heirs) {
-      for (const Member& entry : heir.declared_entries.members()) facts.declared_elsewhere.set(entry.key, entry.value);
-    }
-    run_.claims.add_taken_entries(subject_, observed_, connection_->place(), facts.declared_elsewhere);
-    write.entries = policy::plan_released_entries(facts);
+    write.entries = run_.removals.plan_release(seen(), write.record);
   } else if (observed_.terminating) {
-    deletions_.add(observed_.uid);
+    fates_.add_deletion(observed_.uid);
     row_.reason = "it is being deleted";
-    return run_.options.write ? await_removal() : drop_record();
+    if (run_.pass.patience() == Patience::assumes_it) return drop_record();
+    row_.writes = has_written_;
+    return await_removal();
   }
   write.entries.during = write.record.entries;
-  write.preview = connection_->backend().preview(change_for(write.operation, write.entries.edits, write.record.salt));
+  write.preview = preview(write.operation, write);
   if (write.preview.memo) write.record.memo = *write.preview.memo;
-  if (write.operation == Operation::remove) deletions_.add(observed_.uid);
-  describe(subject_.kind == ResourceKind::module ? policy::by_module_parts(decision, write.preview) : decision, write);
-  if (run_.options.write) return send(std::move(write));
-  drop_record();
+  if (write.operation == Operation::remove) fates_.add_deletion(observed_.uid);
+  describe(decision, write);
+  run_.pass.carry_out(*this, std::move(write));
 }
 
-// The object stays in the stack under another id, and keeps its origin and the values to restore.
-void TeardownJob::hand_over(const std::vector<RecordBook::Occupant>& heirs) {
-  const Record& leaving = *subject_.record;
-  for (const RecordBook::Occupant& occupant : heirs) {
-    const RecordBook::Shared current = run_.records.find(occupant.slot);
-    if (!current) continue;
-    Record heir = *current;
-    if (leaving.origin == Origin::created && &occupant == heirs.data()) {
-      heir.origin = Origin::created;
-      heir.created_at = leaving.created_at;
-    }
-    policy::inherit_entries(leaving, observed_.entries, occupant.declared_entries, heir);
-    run_.records.put(std::make_shared<const Record>(std::move(heir)));
-  }
+void TeardownJob::decide_parts() {
+  PartsReview review = parts_->review(*observed_.parts, &fates_.needed);
+  const policy::Decision decision = policy::decide_teardown_of_parts(subject_.lifecycle, review.changes);
+  Write write{.operation = *decision.operation,
+              .preview = {.changes = std::move(review.changes)},
+              .record = next_record(seen(), lineage_),
+              .departures = std::move(review.departures)};
+  describe(decision, write);
+  run_.pass.carry_out(*this, std::move(write));
 }
 
 void TeardownJob::on_written(Write write, Written written) {
@@ -120,7 +148,7 @@ void TeardownJob::on_written(Write write, Written written) {
 }
 
 void TeardownJob::await_removal() {
-  removing_ = true;
+  phase_ = Phase::removing;
   if (observed_.presence != Presence::present || observed_.uid != row_.uid) return drop_record();
   wait_for(fmt::format("{} to go{}{}", row_.label, observed_.unready.empty() ? "" : ": ", observed_.unready));
 }

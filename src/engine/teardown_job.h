@@ -1,47 +1,61 @@
 #pragma once
 
-#include <mutex>
+#include <map>
 #include <string>
-#include <unordered_set>
+#include <vector>
 
+#include "core/hash_table.h"
+#include "core/mutex.h"
 #include "engine/job.h"
 #include "engine/record_book.h"
 
 namespace graft::engine {
 
-// The uids that one teardown deletes. Contents are decided before their Namespace, whose guard asks here.
-class Deletions {
+// What the jobs of one teardown know of one another.
+class Fates {
  public:
-  void add(const std::string& uid);
-  bool contains(const std::string& uid) const;
+  // By a uid or another id. Contents are decided before their Namespace, whose guard asks here.
+  void add_deletion(const std::string& name);
+  bool deletes(const std::string& name) const;
+
+  std::map<std::string, std::string> needed;  // see needed_by_abandoned; it is set before any job decides
 
  private:
-  mutable std::mutex mutex_;
-  std::unordered_set<std::string> uids_;
+  mutable Mutex mutex_;
+  HashSet<std::string> deleted_ ABSL_GUARDED_BY(mutex_);
 };
 
 // Deletes, releases or abandons the object of a record whose resource has left the stack.
 class TeardownJob final : public Job {
  public:
-  TeardownJob(Run& run, const RecordBook::Shared& record, std::string row_id, Deletions& deletions);
+  TeardownJob(Run& run, const RecordBook::Shared& record, std::string row_id, Fates& fates);
 
-  // Ends the job at once, and returns true, if the record alone says that the object is left as it is.
-  bool abandon_unseen();
+  // What the ledger alone says of the object, or of each part.
+  std::vector<ownership::Leaver> leavers_on_record() const;
+  // Only looks, and then has the leavers as they live.
+  void survey(std::function<void()> on_done);
+  const std::vector<ownership::Leaver>& leavers() const { return leavers_; }
+  // `is_stale`: a write since the survey may have changed the object. Calls `on_done` later, or at once.
+  void tear_down(std::function<void()> on_done, bool is_stale);
 
  private:
+  enum class Phase { unseen, surveying, surveyed, removing };
+
   void prepare_subject() override;
   void decide() override;
   void on_written(Write write, Written written) override;
-  bool also_deletes(const std::string& uid) const override { return deletions_.contains(uid); }
-  const std::string& reported_as() const override { return reported_as_; }
+  void on_foreseen(Write /*write*/) override { drop_record(); }
+  bool also_deletes(const std::string& name) const override { return fates_.deletes(name); }
 
-  void hand_over(const std::vector<RecordBook::Occupant>& heirs);
+  policy::Decision decide_object() const;
+  void take_survey();
+  void decide_parts();
   void await_removal();
   void drop_record();
 
-  Deletions& deletions_;
-  std::string reported_as_;
-  bool removing_ = false;
+  Fates& fates_;
+  Phase phase_ = Phase::unseen;
+  std::vector<ownership::Leaver> leavers_;
 };
 
 }  // namespace graft::engine

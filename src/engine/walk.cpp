@@ -51,12 +51,6 @@ bool has_polling_ancestor(const Node& node) {
   return false;
 }
 
-bool failed_before_finding_a_cloud_object(const Node& node) {
-  if (!node.row || !node.row->error || !node.row->uid.empty()) return false;
-  const Resource& resource = *node.resource;
-  return resource.expander || resource.kind == ResourceKind::provider || resource.kind == ResourceKind::module;
-}
-
 Row& set_row(Node& node, Row row) { return *(node.row = std::make_unique<Row>(std::move(row))); }
 
 void add_rows_of(Node& node, Rows& rows) {
@@ -86,28 +80,48 @@ Walk::Walk(Run& run, const Stack& stack, const Edges& edges) : run_(run), stack_
 }
 
 void Walk::run() {
-  run_.drive_until([this] { return open_roots_ == 0; });
+  const auto all_ended = [this] { return open_roots_ == 0; };
+  run_.drive_until(all_ended);
+  const std::set<std::string> askers = run_.removals.complete(doubts(true));
+  for (Node& node : nodes_) {
+    if (node.job && askers.contains(node.id) && node.outcome == Outcome::ready) reconsider(node);
+  }
+  run_.drive_until(all_ended);
+  run_.removals.settle_handovers();
 }
 
-std::map<std::string, Error> Walk::hold_back_deleting_modules() {
-  std::map<std::string, Error> held;
-  const std::map<std::string, std::string> doomed = run_.records.doomed_parts();
-  if (doomed.empty()) return held;
-  const auto unresolved = std::find_if(nodes_.begin(), nodes_.end(), failed_before_finding_a_cloud_object);
-  if (unresolved == nodes_.end()) return held;
-  for (Node& node : nodes_) {
-    const auto part = doomed.find(node.id);
-    if (part == doomed.end() || !node.row || !node.row->writes) continue;
-    const Error error{
-        ErrorKind::terminal,
-        fmt::format("it would delete {}, and {}, which failed, may name that object", part->second, unresolved->id),
-        fmt::format("keep that part in the module until {} no longer fails", unresolved->id), node.resource->position};
-    node.row->error = error;
-    node.row->writes = false;
-    const std::string whole = whole_of(node);
-    held.emplace(whole.empty() ? node.id : whole, error);
+// It has dropped something, and the complete index of holdings gives another answer about that.
+void Walk::reconsider(Node& node) {
+  ++open_roots_;
+  node.job->reconsider();
+  node.job->start([this, &node] {
+    Row row = node.job->row();
+    if (node.job->has_written() && node.row->writes && !row.error) {
+      const auto is_told = [&](const FieldChange& change) {
+        return std::ranges::count(node.row->changes, change.path, &FieldChange::path) != 0;
+      };
+      std::erase_if(row.changes, is_told);
+      row.changes.insert(row.changes.begin(), node.row->changes.begin(), node.row->changes.end());
+    }
+    set_row(node, std::move(row));
+    --open_roots_;
+  });
+}
+
+bool Walk::has_stalled() const {
+  return std::ranges::any_of(roots_, [](const Node* root) { return root->outcome == Outcome::stalled; });
+}
+
+std::vector<ownership::Doubt> Walk::doubts(bool only_failed) const {
+  std::vector<ownership::Doubt> all;
+  for (const Node& node : nodes_) {
+    const Resource& resource = *node.resource;
+    const bool has_ended_badly = node.outcome == Outcome::failed || node.outcome == Outcome::stalled;
+    if (node.is_resolved || !node.children.empty() || node.outcome == Outcome::excluded) continue;
+    if (resource.expander ? node.expansion != nullptr : !run_.traits.at(resource.kind).has_links) continue;
+    if (has_ended_badly || (!only_failed && node.changes)) all.push_back({node.id, resource.type});
   }
-  return held;
+  return all;
 }
 
 void Walk::add_rows(Rows& rows) {
@@ -230,14 +244,13 @@ void Walk::begin_expansion(Node& node, const Subject& subject) {
 
 void Walk::await_children(Node& node) {
   run_.records.withdraw(node.id);
+  if (node.children.empty()) run_.removals.resolve(node.id);
   node.open_children = node.children.size();
   if (node.children.empty()) on_children_done(node);
 }
 
 void Walk::begin_job(Node& node, Subject subject) {
-  if (run_.options.write && subject.body.contains_unknown()) {
-    fail_at(subject.position, "it needs a value that is still unknown");
-  }
+  if (subject.body.contains_unknown()) run_.pass.tolerate_unknown(subject.position, "");
   ConvergeJob::Readiness readiness;
   if (!node.resource->ready_when.empty()) {
     readiness = [resource = node.resource, variables = variables_of(node)](const Value& value) {
@@ -251,17 +264,16 @@ void Walk::begin_job(Node& node, Subject subject) {
 void Walk::on_job_done(Node& node) {
   const bool is_read = node.parent != nullptr || !node.dependants.empty() || read_by_outputs_.contains(node.id);
   if (is_read && !node.job->row().error) node.value = node.job->value();
-  if (has_polling_ancestor(node)) {
+  node.is_resolved = node.job->is_resolved();
+  node.changes = node.changes || node.job->is_foreseen();
+  if (has_polling_ancestor(node) || run_.removals.has_asked(node.id)) {
     set_row(node, node.job->row());
   } else {
     set_row(node, std::move(node.job->row()));
     node.job.reset();
   }
-  const Row& row = *node.row;
-  if (row.error) return end(node, Outcome::failed);
-  if (run_.options.write) return end(node, row.waiting_for.empty() ? Outcome::ready : Outcome::stalled);
-  node.changes = node.changes || row.writes || row.deferred || !row.waiting_for.empty();
-  end(node, Outcome::ready);
+  const bool is_left = !node.row->waiting_for.empty() && run_.pass.patience() == Patience::leaves_it;
+  end(node, node.row->error ? Outcome::failed : is_left ? Outcome::stalled : Outcome::ready);
 }
 
 void Walk::on_children_done(Node& node) {
@@ -285,17 +297,17 @@ void Walk::on_children_done(Node& node) {
     if (node.children.empty() && node.expansion) set_row(node, {.id = node.id, .reason = "it has nothing to write"});
     return end(node, Outcome::ready);
   }
-  if (!run_.options.write) node.value.mark_open();
-  if (!run_.options.write && node.changes) return end(node, Outcome::ready);
+  node.value.mark_open();
+  if (node.changes) return end(node, Outcome::ready);
   set_row(
       node,
       {.id = node.id, .reason = "it is not ready", .waiting_for = fmt::format("{} to be ready: {}", node.id, unmet)});
-  node.changes = !run_.options.write;
-  if (!run_.options.write || !run_.options.waits)
-    return end(node, run_.options.write ? Outcome::stalled : Outcome::ready);
+  const Patience patience = run_.pass.patience();
+  node.changes = patience == Patience::assumes_it;
+  if (patience != Patience::waits) return end(node, node.changes ? Outcome::ready : Outcome::stalled);
   if (run_.is_halted()) return fail_node(node, Failure(run_.halt_error("while waiting for " + node.row->waiting_for)));
   if (node.polls == 0) run_.announce(Progress::Step::waiting, *node.row);
-  run_.loop.post_after(backoff(node.polls++, Duration(500), Duration(10'000)), [this, &node] { refresh(node); });
+  run_.loop.post_after(run_.pause(node.polls++, Duration(500), Duration(10'000)), [this, &node] { refresh(node); });
 }
 
 // Reads a resource's parts again, because its readyWhen does not hold yet.
@@ -314,8 +326,8 @@ void Walk::refresh(Node& node) {
 }
 
 void Walk::defer(Node& node, std::string reason) {
-  if (run_.options.write) fail_at(node.resource->position, "it needs a value that is still unknown: " + reason);
-  run_.records.hold(node.id);
+  run_.pass.tolerate_unknown(node.resource->position, reason);
+  run_.records.reserve(node.id);
   set_row(node, {.id = node.id, .action = Action::wait, .reason = std::move(reason), .deferred = true});
   node.changes = true;
   end(node, Outcome::ready);
@@ -352,8 +364,7 @@ Value Walk::outputs(std::vector<Error>& errors) const {
   }
   const bool all_ready =
       std::all_of(roots_.begin(), roots_.end(), [](const Node* root) { return root->outcome <= Outcome::excluded; });
-  const bool will_be_known =
-      !run_.options.write && std::any_of(roots_.begin(), roots_.end(), [](const Node* root) { return root->changes; });
+  const bool will_be_known = std::ranges::any_of(roots_, [](const Node* root) { return root->changes; });
   Value known = Value::map();
   for (const Member& output : outputs.members()) {
     if (will_be_known || !output.value.contains_unknown()) {

@@ -19,9 +19,8 @@ class Walk {
   Walk(Run& run, const Stack& stack, const Edges& edges);
 
   void run();
-  // Of a plan: fails each module that would delete a part, if a resource that may name that object failed before it was
-  // found. Returns those errors, by the id of the row that reports each.
-  std::map<std::string, Error> hold_back_deleting_modules();
+  bool has_stalled() const;
+  std::vector<ownership::Doubt> doubts(bool only_failed) const;  // the resources whose objects are not known
   void add_rows(Rows& rows);
   // While applying, an output that cannot be worked out keeps its last value.
   Value outputs(std::vector<Error>& errors) const;
@@ -41,6 +40,7 @@ class Walk {
   void on_job_done(Node& node);
   void on_children_done(Node& node);
   void refresh(Node& node);
+  void reconsider(Node& node);
   void defer(Node& node, std::string reason);
   void fail_node(Node& node, const Failure& failure);
   void end(Node& node, Node::Outcome outcome);

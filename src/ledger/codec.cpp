@@ -107,6 +107,7 @@ void write_revision(ObjectWriter& object, const Revision& revision) {
   }
   const Record& record = *revision.record;
   if (record.id != record.slot) object.text("id", record.id);
+  object.text("partOf", record.parent_slot);
   object.texts("parents", record.parents);
   object.text("row", record.row);
   object.texts("dependsOn", record.depends_on);
@@ -144,6 +145,7 @@ Revision read_revision(const Value& stored) {
   Diagnostics diagnostics;
   Record record{.slot = slot,
                 .id = stored.contains("id") ? stored["id"].as_string() : slot,
+                .parent_slot = stored["partOf"].str(),
                 .parents = read_texts(stored["parents"]),
                 .row = stored["row"].str(),
                 .depends_on = read_texts(stored["dependsOn"]),
@@ -235,7 +237,9 @@ std::string encode(const Page& page) {
 Page decode(std::string_view bytes, std::string_view what) {
   const std::string text = unseal("ledger", format_version, bytes, what);
   try {
-    return read_lines(text);
+    Page page = read_lines(text);
+    page.format = sealed_version("ledger", bytes);
+    return page;
   } catch (const Failure& failure) {
     fail(ErrorKind::terminal, fmt::format("{} is damaged: {}", what, failure.error().message));
   }

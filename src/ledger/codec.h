@@ -13,7 +13,7 @@
 
 namespace graft::ledger {
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 
 // A slot's record from now on; with none, the slot is erased.
 struct Revision {
@@ -26,6 +26,7 @@ struct Page {
   std::vector<std::string> segments;  // oldest first
   Value outputs;
   std::vector<Revision> revisions;
+  int format = format_version;  // that it was read in
 };
 
 std::string encode(const Page& page);

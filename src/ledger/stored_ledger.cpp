@@ -10,6 +10,7 @@
 #include "core/hash_table.h"
 #include "core/secrets.h"
 #include "ledger/codec.h"
+#include "ledger/upgrade.h"
 
 namespace graft::ledger {
 namespace {
@@ -30,6 +31,7 @@ struct Segment {
 // What is durable. Only the committing thread touches it.
 struct Stored {
   bool exists = false;
+  bool is_outdated = false;  // its pages have an older format
   Records records;
   Value outputs;
   std::vector<Segment> segments;
@@ -61,6 +63,13 @@ std::optional<Stored> read_pages(Store& store, const std::string& head_bytes) {
   }
   apply_revisions(head.revisions, stored.records);
   for (const Revision& revision : head.revisions) stored.in_head.insert(revision.slot);
+  if (head.format == format_version) return stored;
+  // Every record is written anew by the first commit, so a ledger never holds pages of two formats.
+  std::vector<Revision> upgraded;
+  for (const auto& [slot, record] : stored.records) upgrade_from_format_1(*record, upgraded);
+  apply_revisions(upgraded, stored.records);
+  for (const Revision& revision : upgraded) stored.in_head.insert(revision.slot);
+  stored.is_outdated = true;
   return stored;
 }
 
@@ -187,7 +196,7 @@ class StoredLedger final : public Ledger {
       sweep(listed);
       return;
     }
-    if (stored_.in_head.size() <= most_head_revisions) {
+    if ((!stored_.is_outdated || stored_.segments.empty()) && stored_.in_head.size() <= most_head_revisions) {
       Page head = head_over(stored_.segments.size());
       head.revisions = revisions_of(stored_.in_head, !stored_.segments.empty());
       if (const std::string bytes = encode(head); bytes.size() <= most_head_bytes || head.revisions.empty()) {
@@ -203,7 +212,7 @@ class StoredLedger final : public Ledger {
   void write_segment() {
     Slots slots = stored_.in_head;
     std::size_t kept = stored_.segments.size();
-    for (; kept > 0 && stored_.segments[kept - 1].slots.size() < 2 * slots.size(); --kept) {
+    for (; kept > 0 && (stored_.is_outdated || stored_.segments[kept - 1].slots.size() < 2 * slots.size()); --kept) {
       slots.insert(stored_.segments[kept - 1].slots.begin(), stored_.segments[kept - 1].slots.end());
     }
     const Page page{.revisions = revisions_of(slots, kept > 0)};
@@ -216,6 +225,7 @@ class StoredLedger final : public Ledger {
     const auto listed = kept < stored_.segments.size() ? store_->list_segments() : std::vector<std::string>();
     store_->swap_head(encode(head));
     stored_.exists = true;
+    stored_.is_outdated = false;
     stored_.in_head.clear();
     stored_.segments.resize(kept);
     stored_.segments.push_back(std::move(segment));

@@ -17,6 +17,8 @@ void observe_singly(const Subjects& subjects, std::size_t at_once, const OnObser
   for (std::size_t index = 0; index < subjects.size(); ++index) on_observed(index, std::move(observations[index]));
 }
 
+std::string alias_of(const std::string& type, const std::string& uid) { return type + " " + uid; }
+
 std::string provider_of(const std::string& type) { return type.substr(0, type.find('_')); }
 
 }  // namespace graft

@@ -20,6 +20,7 @@
 #include <string>
 #include <vector>
 
+#include "core/clock.h"
 #include "core/error.h"
 #include "core/value.h"
 #include "model/lifecycle.h"
@@ -30,14 +31,8 @@
 
 namespace graft {
 
-// An object that is part of a module, named as the record of a resource of that type would name it.
-struct ModulePart {
-  std::string address;
-  std::string type;
-  std::string uid;
-  std::string place_id;
-  bool doomed = false;  // the module's plan deletes it
-};
+struct Part;
+class PartRules;
 
 // A resource with its expressions evaluated. At teardown `body` is null, and the rest comes from `record`.
 struct Subject {
@@ -54,8 +49,7 @@ struct Subject {
   // Planning only: something that it depends on has yet to be written, so its kind or its namespace may be missing.
   bool awaits_dependency = false;
   std::shared_ptr<const Record> record;  // null at first contact; not yet set in inspect and prepare
-  // When a module is pruned: the id of a resource that stays and names that part too, if any.
-  std::function<std::string(const ModulePart&)> keeper_of;
+  PartRules* parts = nullptr;            // with Traits::has_parts; see model/part.h
 
   // Set by Backend::prepare.
   // The declared identity within a place: group, kind, namespace and name, or a type and the parts of its key that
@@ -73,6 +67,16 @@ struct Subject {
 
 enum class Presence { present, absent, unknown };
 
+// How an object that leaves the stack is tied to others. One refers to another if they share a text.
+struct Links {
+  std::vector<std::string> names;       // by which others refer to it
+  std::vector<std::string> refers_to;   // names of what it needs
+  std::vector<std::string> configures;  // names of what it is a setting of
+  // Bare ids, which name it only to a resource that is known to depend on it, and those that it holds of others.
+  std::vector<std::string> ids;
+  std::vector<std::string> mentions;
+};
+
 struct Observation {
   Presence presence = Presence::unknown;
   std::optional<Error> error;  // why it is unknown
@@ -85,14 +89,17 @@ struct Observation {
   Value entries;         // the live entries, in the form of Subject::entries, foreign ones too
   Value overrides;       // break glass: lifecycle_keys_in() of the live annotations or tags
   std::vector<std::string> other_stacks;  // stacks known to hold it too
-  std::vector<ModulePart> parts;          // of a module that is declared: those that exist
-  // Names that stay the same whether a thing is declared as an entry, or as a resource of one type or another.
-  std::vector<std::string> claims;     // of the object
-  Value entry_claims;                  // by path, of the entries that are declared or owned
+  // Texts that stay the same whether a thing is declared as an entry, as a part, or as a resource of one type or
+  // another.
+  std::vector<std::string> aliases;                // of the object; see alias_of
+  Value entry_aliases;                             // by path, of the entries that are declared or owned
+  std::shared_ptr<const Links> links;              // with Traits::has_links, of what is no longer declared
+  std::shared_ptr<const std::vector<Part>> parts;  // null while too little is known to name them
+
   bool matches_intent = false;         // it is what the record's pending create made
+  Evidence evidence = Evidence::none;  // with matches_intent, and after a create
   bool terminating = false;            // it is being deleted
   std::string unready;                 // why it is not ready, or what holds its deletion up
-  Evidence evidence = Evidence::none;  // with matches_intent, and after a create
   std::string failure;                 // set if it is in a failed state: "its status is CREATE_FAILED"
   bool wants_redo = false;             // its create failed halfway, and an update may not be enough to finish it
   bool leaves_key = false;             // it is the recorded object, and its declared key is no longer its live one
@@ -100,12 +107,22 @@ struct Observation {
   std::any detail;                     // the backend's own
 };
 
+// The alias that each object has, whether or not its observation lists it.
+std::string alias_of(const std::string& type, const std::string& uid);
+
 // One entry to set, or with no `after`, to remove.
 struct EntryEdit {
   std::string path;
   std::optional<Value> before;
   std::optional<Value> after;
   bool releases = false;  // the entry is no longer graft's after this edit
+};
+
+// What becomes of a part that its parent no longer has.
+struct Departure {
+  std::string address;
+  std::optional<Teardown> teardown;  // unset: it has to wait, and comes up again in a later observation
+  std::vector<EntryEdit> edits;      // of a release
 };
 
 // The operation to preview or to write.
@@ -124,6 +141,7 @@ struct Change {
   std::function<bool(const std::string& uid)> also_deletes;
   // For a write: stores a memo durably before the backend goes on.
   std::function<void(const Value& memo)> journal;
+  std::vector<Departure> departures;  // for a write of a resource that has parts
 };
 
 // A declared field that someone else holds with another value.
@@ -187,11 +205,32 @@ struct Outline {
   std::string needs_ledger;  // what of it is lost with the ledger, if anything: "its generated value"
 };
 
+// How the engine has to treat one kind of resource.
+struct Traits {
+  enum class Identity {
+    address,  // a new address is another object, and the old one is pruned
+    uid,      // a new address releases an adopted object, and replaces one that graft made
+    record,   // it stays the same thing whatever is declared, and its address only follows it through a rename
+  };
+
+  Identity identity = Identity::uid;
+  bool only_reads = false;  // it is prepared and observed, has no record, and has to exist
+  bool has_parts = false;
+  bool has_links = false;
+  // A write is one call that lands whole, and the object tells who made it. So intents can be journalled far ahead.
+  bool writes_atomically = false;
+  bool takes_many_writers = false;  // and says when it wants fewer
+  bool fills_objects_in = false;    // a new object gains fields that no preview shows
+  std::string fields_key;           // the member of a body that holds the object's fields; empty for the whole
+  Duration longest_poll{10'000};
+};
+
 // Makes the backends of one kind of resource, and owns what they share.
 class Driver {
  public:
   virtual ~Driver() = default;
 
+  virtual Traits traits() const = 0;
   // Contacts no cluster and no cloud. Whatever depends on another resource is unknown in the body and the target.
   virtual Outline inspect(const Subject& subject, Diagnostics& diagnostics) = 0;
   // Reads the subject's stack, type, target and folder. The target has no unknown part. The engine connects once a
@@ -203,13 +242,5 @@ using Drivers = std::map<ResourceKind, std::shared_ptr<Driver>>;
 
 // "aws" for "aws_vpc".
 std::string provider_of(const std::string& type);
-
-// How the engine treats each kind:
-//   kubernetes       Resources may share an object. A new address is another object, and the old one is pruned.
-//   provider         A new address releases an adopted object, and replaces a created one.
-//   terraform_state  Only prepared and observed. It has no record, and absent is an error.
-//   module           Has parts with origins of their own, and passes each through `policy` itself. So it is always
-//                    previewed and written with `update` or `create`, never replaced as a whole, and torn down with
-//                    `remove` unless its lifecycle says `release` or `abandon`.
 
 }  // namespace graft

@@ -44,6 +44,7 @@ struct Intent {
 struct Record {
   std::string slot;  // the record's key: the resource's first id, which a rename does not change
   std::string id;
+  std::string parent_slot;              // set for a part, whose slot is this, a slash, and its address
   std::vector<std::string> parents;     // the ids of the resources that expanded to this one, outermost first
   std::string row;                      // the id under which it is reported, if that is a parent's
   std::vector<std::string> depends_on;  // ids, for the order of teardown

@@ -50,6 +50,12 @@ bool Report::failed() const {
   return !errors.empty() || std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.error.has_value(); });
 }
 
+bool Report::stops_run() const {
+  const auto stops = [](const Error& error) { return error.scope == ErrorScope::run; };
+  return std::ranges::any_of(errors, stops) ||
+         std::ranges::any_of(rows, [&](const Row& row) { return row.error && stops(*row.error); });
+}
+
 bool Report::has_changes() const {
   return std::any_of(rows.begin(), rows.end(),
                      [](const Row& row) { return row.writes || row.deferred || row.action == Action::wait; });

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,10 +49,9 @@ struct Report {
   std::vector<Error> errors;  // those of no single resource
   std::vector<Error> warnings;
   bool changes_ledger = false;
-  std::set<std::string> handed_over;  // entries that became resources of their own; for the run that follows a plan
-  std::map<std::string, Error> held_back;  // by row id: what that run must not write
 
   bool failed() const;
+  bool stops_run() const;    // an error calls off every write
   bool has_changes() const;  // a write is pending or was made, or a resource is waited for
   bool is_settled() const;   // of a plan: applying it would write nothing and wait for nothing
 };

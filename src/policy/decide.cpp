@@ -60,35 +60,21 @@ Decision decide_unchanged(const Subject& subject, const Observation& observed) {
   return {Action::none, record->has_pending_create() ? "an interrupted run created it" : "it matches"};
 }
 
-Decision decide_module_teardown(const Record& record) {
-  const Teardown teardown = record.lifecycle.on_delete.value_or(Teardown::remove);
-  if (teardown == Teardown::abandon) return {Action::abandon, "its lifecycle says so"};
-  if (teardown == Teardown::release) return {Action::release, "its lifecycle says so", Operation::release};
-  return {Action::remove, "each part goes by its own origin", Operation::remove};
-}
-
 }  // namespace
 
-bool is_recorded_object(const Record* record, const Observation& observed) {
-  if (record == nullptr || observed.presence != Presence::present) return false;
-  return record->uid == observed.uid || (record->has_pending_create() && observed.matches_intent) ||
-         record->kind == ResourceKind::module;
-}
-
-Standing standing_of(const Subject& subject, const Observation& observed) {
-  const Record* record = subject.record.get();
-  return {.lifecycle = subject.lifecycle,
-          .origin = is_recorded_object(record, observed) ? record->origin : Origin::adopted,
-          .holds_data = subject.holds_data,
-          .existed = record != nullptr && !record->uid.empty(),
-          .overrides = observed.overrides};
-}
-
-Decision decide_absent(const Standing& standing) {
+Decision decide_absent(const Standing& standing, const Absent& absent) {
+  std::string state = standing.existed ? "it has gone" : "it does not exist";
+  if (!absent.is_shown()) {
+    state = fmt::format("{}not looked for{}{}", standing.existed ? "it has gone, and another was " : "it was ",
+                        absent.text().empty() ? "" : ": ", absent.text());
+  }
   const std::optional<std::string> why = refusal(Act::create, standing);
-  if (!why) return {Action::create, standing.existed ? "it has gone" : "it does not exist", Operation::create};
+  if (!why) {
+    if (!absent.is_shown()) state += "; a create may duplicate or overwrite what exists";
+    return {Action::create, state, Operation::create};
+  }
   if (standing.lifecycle.create == Create::once) return {Action::none, "it has gone, and " + *why};
-  return {.action = Action::wait, .reason = "it does not exist, and " + *why, .deferred = true};
+  return {.action = Action::wait, .reason = state + ", and " + *why, .deferred = true};
 }
 
 Decision decide_present(const Subject& subject, const Observation& observed, const Differences& differences) {
@@ -96,11 +82,13 @@ Decision decide_present(const Subject& subject, const Observation& observed, con
   Decision decision = decide_unchanged(subject, observed);
   if (const auto why = refusal(Act::adopt, standing)) {
     return refused(Action::adopt, fmt::format("{} exists, this stack did not create it, and {}", subject.label, *why),
-                   "give it another name, or allow adoption");
+                   "give it another name; or allow adoption, which writes the declared fields to it");
   }
-  const bool replaceable = subject.kind != ResourceKind::module;
-  if (replaceable && differences.renewal_due && narrowed(standing).replace == Replace::always &&
-      !refusal(Act::replace, standing)) {
+  const bool failed_new = !observed.failure.empty() && is_unfinished(subject.record.get(), observed);
+  if ((observed.wants_redo || failed_new) && !refusal(Act::redo, standing)) {
+    return {.action = Action::replace, .reason = "its create did not finish", .operation = Operation::remove};
+  }
+  if (differences.renewal_due && narrowed(standing).replace == Replace::always && !refusal(Act::replace, standing)) {
     return {Action::replace, "its lifecycle has replace: always", Operation::remove};
   }
 
@@ -116,25 +104,15 @@ Decision decide_present(const Subject& subject, const Observation& observed, con
     decision.reason = differs ? "it differs from the declaration" : "graft gives up a field that is no longer declared";
   }
   if (auto conflict = conflict_refusal(preview, narrowed(standing), decision.action)) return std::move(*conflict);
-  if (replaceable && !preview.immutable.empty()) return decide_immutable(standing, differences, decision.action);
+  if (!preview.immutable.empty()) return decide_immutable(standing, differences, decision.action);
   decision.operation = Operation::update;
-  // A module that cannot be planned yet cannot name its parts.
-  decision.deferred = !replaceable && preview.planned.is_unknown();
   return decision;
-}
-
-Decision by_module_parts(Decision teardown, const Preview& parts) {
-  const bool deletes =
-      std::any_of(parts.changes.begin(), parts.changes.end(), [](const FieldChange& part) { return part.destructive; });
-  if (!deletes && !parts.changes.empty()) teardown.action = Action::release;
-  return teardown;
 }
 
 Decision decide_teardown(const Subject& subject, const Observation& observed, const std::string& kept_by) {
   const Record& record = *subject.record;
   if (observed.presence != Presence::present) return {Action::none, "it has already gone"};
   if (!is_recorded_object(&record, observed)) return {Action::none, "someone else made the object that is there now"};
-  if (record.kind == ResourceKind::module) return decide_module_teardown(record);
 
   const Standing standing = standing_of(subject, observed);
   std::string reason = teardown_for(standing).reason;
@@ -145,6 +123,17 @@ Decision decide_teardown(const Subject& subject, const Observation& observed, co
   }
   if (const auto why = refusal(Act::release, standing)) return {Action::abandon, *why};
   return {Action::release, reason, Operation::release};
+}
+
+Teardown teardown_in(const Decision& decision) {
+  if (decision.action == Action::remove) return Teardown::remove;
+  return decision.action == Action::release ? Teardown::release : Teardown::abandon;
+}
+
+Decision decide_teardown_of_parts(const Lifecycle& lifecycle, const std::vector<FieldChange>& parts) {
+  if (lifecycle.on_delete == Teardown::release) return {Action::release, "its lifecycle says so", Operation::release};
+  const bool deletes = parts.empty() || std::ranges::any_of(parts, &FieldChange::destructive);
+  return {deletes ? Action::remove : Action::release, "each part goes by its own origin", Operation::remove};
 }
 
 }  // namespace graft::policy

@@ -5,6 +5,7 @@
 
 #include "model/backend.h"
 #include "policy/gate.h"
+#include "policy/origin.h"
 
 namespace graft::policy {
 
@@ -16,13 +17,7 @@ struct Decision {
   bool deferred = false;  // it hangs on a value that is known only after apply
 };
 
-// Whether the observed object is the one that the record speaks of, and not a namesake that someone made since.
-bool is_recorded_object(const Record* record, const Observation& observed);
-
-// Origin is the record's for as long as the object is the recorded one. Anything else is adopted.
-Standing standing_of(const Subject& subject, const Observation& observed);
-
-Decision decide_absent(const Standing& standing);
+Decision decide_absent(const Standing& standing, const Absent& absent);
 
 // How a present object differs from its declaration.
 struct Differences {
@@ -36,7 +31,9 @@ Decision decide_present(const Subject& subject, const Observation& observed, con
 
 // For a record whose resource has left the stack. `kept_by` is another resource of this stack that names the object.
 Decision decide_teardown(const Subject& subject, const Observation& observed, const std::string& kept_by);
-// A module whose teardown deletes none of its parts is reported as released.
-Decision by_module_parts(Decision teardown, const Preview& parts);
+
+Teardown teardown_in(const Decision& decision);
+// One whose teardown deletes none of its parts is reported as released.
+Decision decide_teardown_of_parts(const Lifecycle& lifecycle, const std::vector<FieldChange>& parts);
 
 }  // namespace graft::policy

@@ -44,6 +44,10 @@ bool is_as_written(const OwnedEntry& entry, const Value* live, const std::string
   return digest == entry.written || digest == entry.pending;
 }
 
+bool is_spared(const std::string& path, const EntryFacts& facts) {
+  return std::ranges::any_of(facts.spared, [&](const std::string& spared) { return path_within(path, spared); });
+}
+
 void sort_by_path(std::vector<OwnedEntry>& entries) {
   std::sort(entries.begin(), entries.end(),
             [](const OwnedEntry& left, const OwnedEntry& right) { return left.path < right.path; });
@@ -86,7 +90,7 @@ class EntryPlanner {
   void release(const OwnedEntry& entry) {
     const Value* live = facts_.live.find(entry.path);
     if (!is_as_written(entry, live, facts_.salt) || optional_of(live) == entry.displaced) return;
-    if (is_break_glass(entry.path) || facts_.declared_elsewhere.contains(entry.path)) return;
+    if (is_break_glass(entry.path) || is_spared(entry.path, facts_)) return;
     plan_.edits.push_back({entry.path, optional_of(live), entry.displaced, true});
     plan_.during.push_back(entry);
   }
@@ -108,9 +112,7 @@ class EntryPlanner {
 
 EntryPlan plan_entries(const EntryFacts& facts, const Lifecycle& lifecycle) {
   const auto is_left_alone = [&](const std::string& path) {
-    return lifecycle.is_initial(path) || (facts.live.contains(path) && is_break_glass(path)) ||
-           std::any_of(facts.unknown.begin(), facts.unknown.end(),
-                       [&](const std::string& unknown) { return path_within(path, unknown); });
+    return lifecycle.is_initial(path) || (facts.live.contains(path) && is_break_glass(path)) || is_spared(path, facts);
   };
   const auto is_excluded = [&](const std::string& path) {
     return lifecycle.exclusive_tags && facts.live.contains(path) && is_removable_tag(path);

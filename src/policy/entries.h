@@ -13,8 +13,7 @@ struct EntryFacts {
   Value live;
   std::vector<OwnedEntry> owned;
   std::string salt;
-  std::vector<std::string> unknown;  // paths under which the declared entries are not known yet
-  Value declared_elsewhere;          // by the stack's other resources on this object; these are never removed
+  std::vector<std::string> spared;  // paths under which nothing changes: not known yet, or wanted by another resource
 };
 
 struct EntryPlan {

@@ -44,6 +44,9 @@ Lifecycle limits_of(const Value& overrides) {
 TeardownChoice declared_teardown(const Standing& standing) {
   if (standing.lifecycle.on_delete) return {*standing.lifecycle.on_delete, "its lifecycle says so"};
   if (standing.origin == Origin::adopted) return {Teardown::release, "graft adopted it"};
+  if (standing.origin == Origin::unproven) {
+    return {Teardown::abandon, "graft cannot prove that it created it; delete: always would remove it, whoever did"};
+  }
   if (standing.holds_data) return {Teardown::abandon, "it holds data; delete: always would remove it"};
   return {Teardown::remove, "graft created it"};
 }
@@ -63,6 +66,15 @@ std::optional<std::string> replace_refusal(const Standing& standing, const Lifec
                            limits.create == Create::always;
   if (!live_allows) return "a break-glass key on the live object protects it";
   return std::nullopt;
+}
+
+// Nobody has been told of a create that did not end, so it needs no leave from the lifecycle to be made again.
+std::optional<std::string> redo_refusal(Standing standing) {
+  if (standing.origin != Origin::created) return "graft cannot prove that it created it";
+  if (standing.holds_data) return "it holds data";
+  standing.lifecycle.replace = Replace::when_needed;
+  standing.lifecycle.create = Create::always;
+  return replace_refusal(standing, limits_of(standing.overrides));
 }
 
 }  // namespace
@@ -98,7 +110,7 @@ std::optional<std::string> refusal(Act act, const Standing& standing) {
   switch (act) {
     case Act::create: return create_refusal(standing);
     case Act::adopt:
-      if (standing.origin == Origin::created) return std::nullopt;
+      if (standing.origin != Origin::adopted) return std::nullopt;
       if (!standing.lifecycle.adopt) return "its lifecycle has adopt: false";
       if (!limits_of(standing.overrides).adopt) return "a break-glass key on the live object forbids adoption";
       return std::nullopt;
@@ -107,6 +119,7 @@ std::optional<std::string> refusal(Act act, const Standing& standing) {
       if (!limits_of(standing.overrides).update) return "a break-glass key on the live object forbids updates";
       return std::nullopt;
     case Act::replace: return replace_refusal(standing, limits_of(standing.overrides));
+    case Act::redo: return redo_refusal(standing);
     case Act::release:
     case Act::remove: break;
   }

@@ -17,7 +17,7 @@ struct Standing {
   Value overrides;       // break glass: the lifecycle keys on the live object
 };
 
-enum class Act { create, adopt, update, replace, release, remove };
+enum class Act { create, adopt, update, replace, redo, release, remove };
 
 // The one gate that every write and delete passes. Returns why the act is not allowed, or nothing if it is.
 std::optional<std::string> refusal(Act act, const Standing& standing);

@@ -93,11 +93,14 @@ def test_a_kill_leaves_no_duplicate_and_nothing_that_destroy_misses(graft, aws, 
 def test_objects_that_move_between_a_module_and_the_stack_are_not_deleted(graft, aws, ec2):
     graft.apply([vpc_in_module("old", "a"), vpc_alone("b")])
     aws.calls.clear()
-    refused = graft.plan([vpc_in_module("old", "c"), vpc_alone("a"), vpc_alone("b")], code=1)
-    assert "old would delete aws_vpc.a, and a names that object" in refused.err
     swapped = graft.apply([vpc_alone("a"), vpc_in_module("new", "b")])
-    assert swapped.actions == {"a": "adopt", "new": "adopt", "old": "release", "b": "abandon"}
+    assert swapped.actions == {"a": "adopt", "new": "adopt", "old": "release", "b": "release"}
     assert aws.writes() == [] and len(vpcs(ec2)) == 2
+
+    graft.apply([vpc_alone("a"), vpc_in_module("new", "c"), vpc_alone("b")])
+    assert aws.writes().count("CreateVpc") == 1 and len(vpcs(ec2)) == 3
+    graft.destroy()
+    assert vpcs(ec2) == []
 
 
 def test_a_module_deletes_no_part_that_a_failed_resource_may_name(graft, aws, ec2):
@@ -105,8 +108,8 @@ def test_a_module_deletes_no_part_that_a_failed_resource_may_name(graft, aws, ec
     aws.calls.clear()
     broken = {"id": "state", "terraformState": {"path": "missing.tfstate"}}
     held = graft.apply([vpc_in_module("old", "c"), broken, vpc_alone("a") | {"dependsOn": ["state"]}], code=1)
-    assert aws.writes() == []
-    assert "it would delete aws_vpc.a, and a, which failed, may name that object" in held.err
+    assert "DeleteVpc" not in aws.writes()
+    assert "aws_vpc.a is not deleted until a is resolved" in " ".join(held.rows["old"]["notes"])
 
     # A state names no object of the stack, so its failure stops nothing else.
     graft.apply([vpc_in_module("old", "c"), broken], code=1)

@@ -19,6 +19,15 @@ bool is_namesake(const Subject& subject, const Observation& observed) {
   return subject.body.is_null() && subject.record && subject.record->uid != observed.uid && !observed.matches_intent;
 }
 
+Value own_fields_of(Value manifest) {
+  manifest.erase("apiVersion");
+  manifest.erase("kind");
+  if (manifest["metadata"].is_map()) {
+    for (const char* key : {"name", "namespace"}) manifest.edit("metadata").erase(key);
+  }
+  return manifest;
+}
+
 class ClusterBackend final : public Backend {
  public:
   ClusterBackend(const kube::Client& client, std::string space, SightingListener on_sighting)
@@ -49,6 +58,7 @@ class ClusterBackend final : public Backend {
     subject.entries = entries_of(body, address);
     subject.unknown_entries = unknown_entry_maps(body, address);
     subject.holds_data = address.holds_data();
+    subject.own_fields = own_fields_of(body);
     subject.body = std::move(body);
     anchor_target(subject);
   }

@@ -32,6 +32,14 @@ class KubernetesDriver final : public ClusterDriver {
  public:
   explicit KubernetesDriver(Settings settings) : settings_(std::move(settings)) {}
 
+  Traits traits() const override {
+    return {.identity = Traits::Identity::address,
+            .writes_atomically = true,
+            .takes_many_writers = true,
+            .fills_objects_in = true,
+            .longest_poll = std::chrono::seconds(2)};
+  }
+
   Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {
     const Value& manifest = subject.body;
     check_target(subject, diagnostics);

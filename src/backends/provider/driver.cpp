@@ -1,8 +1,9 @@
 #include "backends/provider/driver.h"
 
-#include "backends/provider/claims.h"
+#include "backends/provider/aliases.h"
 #include "backends/provider/creation.h"
 #include "backends/provider/declaration.h"
+#include "backends/provider/links.h"
 #include "backends/provider/removal.h"
 #include "backends/provider/update.h"
 
@@ -31,7 +32,10 @@ class CloudBackend : public Backend {
     Stocks stocks;
     observe_singly(subjects, observers, on_observed, [&](const Subject& subject) {
       Observation observed = observe_subject(*cloud_, subject, stocks, &kin_);
-      name_claims(subject, observed);
+      if (observed.presence != Presence::present) return observed;
+      const auto& sighting = std::any_cast<const Sighting&>(observed.detail);
+      name_aliases(sighting.reader, sighting.object, subject.entries, observed);
+      if (subject.body.is_null()) observed.links = links_of(sighting.reader.type(), sighting.object.state());
       return observed;
     });
   }
@@ -55,6 +59,8 @@ class CloudBackend : public Backend {
 class CloudDriver : public Driver {
  public:
   explicit CloudDriver(std::shared_ptr<Providers> providers) : providers_(std::move(providers)) {}
+
+  Traits traits() const override { return {.has_links = true, .fields_key = "fields"}; }
 
   Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {
     Outline outline;

@@ -1,2 +1,2 @@
-graft_library(terraform USES graft_model graft_policy graft_provider graft_kube graft_process PRIVATE graft_input
+graft_library(terraform USES graft_model graft_provider graft_kube graft_process PRIVATE graft_input
               TESTS_USE graft_input)

@@ -2,21 +2,19 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/bound.h"
+#include "engine/approved_plan.h"
 #include "engine/evaluation.h"
 #include "engine/loop.h"
 #include "engine/ordering.h"
 #include "engine/rows.h"
-#include "engine/siblings.h"
+#include "engine/turns.h"
 #include "input/yaml.h"
 #include "model/stack_reader.h"
-#include "thrown.h"
 
 namespace graft::engine {
 namespace {
 
 using testing::ElementsAre;
-using testing::HasSubstr;
 using testing::IsEmpty;
 
 TEST(Ordering, FindsEachCycleAndSurvivesALongChain) {
@@ -52,13 +50,13 @@ TEST(ForEach, NamesRoundsByTheirItems) {
   EXPECT_NE(twins[0], twins[1]);
 }
 
-TEST(Bound, AllowsOnlyWhatThePlanNamed) {
+TEST(ApprovedPlan, AllowsOnlyWhatThePlanNamed) {
   const Report plan{.rows = {{.id = "same"},
                              {.id = "new", .action = Action::create, .writes = true},
                              {.id = "old", .action = Action::remove, .writes = true, .uid = "1"},
                              {.id = "tagged", .action = Action::update, .changes = {{"tags.a"}}, .writes = true},
                              {.id = "later", .action = Action::wait, .deferred = true}}};
-  const Bound bound(&plan);
+  const ApprovedPlan bound(&plan);
   const auto allows = [&](const Row& row, Operation operation) { return !bound.refusal(row, operation); };
   EXPECT_TRUE(allows({.id = "tagged", .changes = {{"tags.a"}}}, Operation::update));
   EXPECT_FALSE(allows({.id = "tagged", .changes = {{"tags.a"}, {"tags.b"}}}, Operation::update));
@@ -86,24 +84,17 @@ TEST(Rows, ThePartsOfAManifestShareOneRow) {
   EXPECT_EQ(folded[0].changes.at(0).path, "policy:policy");
 }
 
-TEST(Siblings, TakeTurnsAndMayNotOverlap) {
-  const auto declaring = [](const std::string& id, const std::string& body) {
-    return Subject{.id = id, .body = input::parse_yaml(body), .label = "it"};
-  };
-  Siblings siblings;
+TEST(Turns, TheSecondWithOneKeyGoesAfterTheFirst) {
+  Turns turns;
   bool resumed = false;
-  EXPECT_TRUE(siblings.join("key", declaring("a", "{kind: K, spec: {containers: [{name: a, image: x}]}}"), {}));
-  EXPECT_FALSE(siblings.join("key", declaring("b", "{kind: K, spec: {containers: [{name: b, image: x}]}}"),
-                             [&] { resumed = true; }));
-  siblings.pass_turn("key");
+  EXPECT_TRUE(turns.join("key", {}));
+  EXPECT_FALSE(turns.join("key", [&] { resumed = true; }));
+  turns.pass_turn("key");
   EXPECT_TRUE(resumed);
-  EXPECT_THAT(
-      thrown_by([&] { siblings.join("key", declaring("c", "{spec: {containers: [{name: b, image: z}]}}"), {}); }),
-      HasSubstr("b and c both declare spec.containers[name=b].image"));
 }
 
 TEST(Loop, AHurryBringsTimersForward) {
-  Loop loop;
+  Loop loop(system_time(), false);
   std::string order;
   loop.post_after(std::chrono::hours(1), [&] { order += "timer"; });
   loop.post([&] { order += "task "; });

@@ -194,7 +194,7 @@ TEST(Ledger, DamageIsAnErrorAndNeverAnEmptyLedger) {
   }
   EXPECT_THAT(open_with(encode({.segments = {"lost"}})), HasSubstr("a segment is missing"));
   EXPECT_THAT(open_with(encode({.segments = {"../x"}})), HasSubstr("is damaged"));
-  EXPECT_THAT(open_with("graft ledger 2\n"), AllOf(HasSubstr("has format 2"), HasSubstr("a newer graft")));
+  EXPECT_THAT(open_with("graft ledger 3\n"), AllOf(HasSubstr("has format 3"), HasSubstr("a newer graft")));
 }
 
 TEST(FileStore, HasOneWriterAtATime) {

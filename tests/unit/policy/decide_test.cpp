@@ -44,7 +44,8 @@ struct Case {
   }
 
   Decision on_apply() const {
-    if (observed.presence == Presence::absent) return decide_absent(standing_of(subject, observed));
+    if (observed.presence == Presence::absent)
+      return decide_absent(standing_of(subject, observed), Absent::shown_by("by its name"));
     return decide_present(subject, observed, {.preview = preview, .renewal_due = true});
   }
   Decision on_teardown() const { return decide_teardown(subject, observed, ""); }

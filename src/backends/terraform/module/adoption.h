@@ -1,12 +1,15 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "backends/terraform/module/module.h"
 
 namespace graft::terraform {
+
+inline constexpr std::size_t lookups_at_once = 8;
 
 // Looks for what a module's plans would create, and has it imported if it exists.
 class Adoption {
@@ -22,14 +25,18 @@ class Adoption {
 
   // What the lookup gave, for a change that makes an object.
   Sought outcome_of(const std::string& address) const;
+  // Those that may exist under a key that is known only once something else has been applied.
+  std::set<std::string> yet_to_be_sought(const Plan& plan) const;
 
  private:
-  Sought seek(const PlannedChange& change, const hcl::Block& block, Part part) const;
-  void take(const PlannedChange& change, const Match& match, const Plan& plan);
-  void take_over_from_namesake(const PlannedChange& change, const Match& match, const Plan& plan);
+  Sought seek(const PlannedChange& change, const Value& fields) const;
+  void follow_keys(const Plan& plan);
+  const PlannedChange* holder_of(const PlannedChange& change, const Match& match, const Plan& plan) const;
+  bool take(const PlannedChange& change, const Match& match, const Plan& plan);
 
   Module& module_;
   std::map<std::string, std::string> doubted_;              // import ids, by address
+  std::set<std::string> rekeyed_;                           // parts that an update gives another key
   std::map<std::string, std::pair<Value, Sought>> sought_;  // with the planned values that were looked for
 };
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
-#include "backends/terraform/module/review.h"
+#include "backends/terraform/module/module.h"
+#include "backends/terraform/module/planner.h"
 #include "backends/terraform/module/writer.h"
 
 namespace graft::terraform {
@@ -10,31 +12,26 @@ namespace graft::terraform {
 // Makes one module's objects match it. The constructor plans, and writes nothing.
 class Convergence {
  public:
-  Convergence(std::unique_ptr<Module> module, Parts recorded, bool knows_providers);
+  Convergence(std::unique_ptr<Module> module, bool knows_providers);
 
-  const Memo& memo() const { return module_->memo; }
+  const ModuleMemo& memo() const { return module_->memo; }
   Observation observation() const;
-  Preview preview() const;  // throws what the lifecycle refuses
+  Preview preview() const;  // of what is no one part's; throws what tofu could not be kept from
   Written write(const Change& change);
 
  private:
-  std::vector<ModulePart> live_parts() const;
   bool must_write_state() const;
-  void let_go(Writer& writer);
+  void let_go(Writer& writer, const std::vector<Departure>& departures);
   void generate_values_first(Writer& writer);
-  void review_again(const Plan& plan) const;
+  void make_keys_known(Writer& writer);
   void apply(Writer& writer, const Plan& plan);
-  void note_intents(const Plan& plan);
-  void note_updates(const Writer& writer, const Plan& plan);
-  void withdraw_unmade(const Writer& writer, const Plan& plan, const Parts& before);
+  std::vector<Part> remaining_parts() const;
 
   std::unique_ptr<Module> module_;
-  Parts recorded_;
   Planner planner_;
-  Review review_;
+  std::vector<Part> parts_;
 };
 
-// A module's observation when it is present.
-Observation present_module(Value outputs);
+Observation present_module(Value outputs, std::optional<std::vector<Part>> parts);
 
 }  // namespace graft::terraform

@@ -2,72 +2,51 @@
 
 #include <algorithm>
 
-#include "backends/terraform/module/review.h"
-#include "backends/terraform/module/tags.h"
+#include "backends/provider/proof.h"
+#include "backends/terraform/module/convergence.h"
+#include "backends/terraform/module/planner.h"
+#include "backends/terraform/module/writer.h"
+#include "core/workers.h"
 
 namespace graft::terraform {
 
 Dismantling::Dismantling(std::unique_ptr<Module> module) : module_(std::move(module)) {
-  Memo& memo = module_->memo;
   module_->check_places();
   // With the state in the ledger, tofu need not run if nothing is to be deleted.
-  if (memo.has_backend()) {
+  if (module_->memo.has_backend()) {
     module_->workspace();
   } else {
     module_->take_state();
   }
   find_parts_outside_state();
-  for (const auto& [address, part] : memo.parts) {
-    const Value& attributes = module_->attributes_in_state(address);
-    if (!choices_.contains(address) && (!attributes.is_null() || !part.import_id.empty())) choose(address, {});
+  std::set<std::string> targeted;
+  for (const auto& [address, part] : module_->memo.parts) {
+    if (!module_->attributes_in_state(address).is_null() && may_remove(address)) targeted.insert(address);
   }
-  plan_deletes();
+  planned_deletes_ = plan_deletes(targeted);
+  look_at_parts(targeted);
 }
 
-std::string Dismantling::keeper_of(const std::string& address, const Value& live) const {
-  const Part& part = module_->memo.parts.at(address);
-  if (!module_->subject.keeper_of || exists_only_in_state(part.type)) return {};
-  Value attributes = live.is_null() ? module_->attributes_in_state(address) : live;
-  if (attributes.is_null()) attributes = module_->estate.find_recorded(part).value_or(Match()).attributes;
-  return attributes.is_null() ? "" : module_->subject.keeper_of(module_->estate.identify(address, part, attributes));
-}
-
-void Dismantling::choose(const std::string& address, const Value& live) {
-  const std::string keeper = keeper_of(address, live);
-  choices_[address] = keeper.empty() ? teardown_of(module_->memo.parts.at(address), live, module_->subject)
-                                     : policy::TeardownChoice{Teardown::abandon, keeper + " still names it"};
-}
-
-std::vector<std::string> Dismantling::chosen(Teardown teardown) const {
-  std::vector<std::string> addresses;
-  for (const auto& [address, choice] : choices_) {
-    if (choice.teardown == teardown) addresses.push_back(address);
-  }
-  return addresses;
+// As far as the ledger can say. The live object may yet forbid it.
+bool Dismantling::may_remove(const std::string& address) const {
+  return module_->subject.parts->leeway_of(module_->part_at(address, Value::map(), {})).may_remove;
 }
 
 // What a killed tofu made is found as an apply would find it. It is imported, so that tofu deletes in the right order.
 void Dismantling::find_parts_outside_state() {
-  const Parts& parts = module_->memo.parts;
-  const bool needs_search = std::any_of(parts.begin(), parts.end(), [&](const auto& entry) {
-    const Part& part = entry.second;
-    const Teardown teardown = teardown_of(part, {}, module_->subject).teardown;
-    return part.pending || (!part.import_id.empty() && teardown == Teardown::remove);
+  const PartMemos& parts = module_->memo.parts;
+  const bool needs_search = std::ranges::any_of(parts, [&](const auto& entry) {
+    return entry.second.pending || (!entry.second.import_id.empty() && may_remove(entry.first));
   });
   if (!needs_search) return;
   Planner planner(*module_, true);
   planner.settle();
   for (const PlannedChange& change : planner.plan().changes) {
     const std::string import_id = parts.at(change.address).import_id;
-    if (import_id.empty() || change.before.is_null()) continue;
-    choose(change.address, change.before);
-    if (choices_[change.address].teardown != Teardown::remove) continue;
+    if (import_id.empty() || change.before.is_null() || !may_remove(change.address)) continue;
     // An import would give a database the option to skip its final snapshot.
-    if (holds_data(change.type) || change.verb == PlannedChange::Verb::remove) {
-      strays_.push_back(change.address);
-    } else {
-      module_->workspace().import(overlay(), change.address, import_id);
-    }
+    if (provider::type_holds_data(change.type) || change.verb == PlannedChange::Verb::remove) continue;
+    module_->workspace().import(overlay(), change.address, import_id);
   }
   module_->take_state();
 }
@@ -77,69 +56,71 @@ Overlay Dismantling::overlay() const {
                       {.memo = module_->memo, .target = module_->subject.target, .imports = false});
 }
 
-// A target drags in what depends on it, and only the plan has the live tags, with their break-glass keys.
-// Returns whether the plan would delete something that must stay.
-bool Dismantling::spare_protected_parts() {
-  std::vector<std::string> dragged;
-  bool spared = false;
+// Gives what the plan deletes. A target drags in what depends on it.
+std::set<std::string> Dismantling::plan_deletes(const std::set<std::string>& addresses) {
+  plan_.reset();
+  if (addresses.empty()) return {};
+  const bool all_go = std::ranges::all_of(module_->memo.parts, [&](const auto& entry) {
+    return addresses.contains(entry.first) || module_->attributes_in_state(entry.first).is_null();
+  });
+  std::vector<std::string> flags = {"-destroy"};
+  for (const std::string& address : all_go ? std::set<std::string>() : addresses) flags.push_back("-target=" + address);
+  plan_ = module_->workspace().plan(overlay(), flags);
+  std::erase_if(plan_->changes, [](const PlannedChange& change) { return change.verb != PlannedChange::Verb::remove; });
+  std::set<std::string> deleted;
   for (const PlannedChange& change : plan_->changes) {
-    if (change.verb != PlannedChange::Verb::remove) continue;
-    const bool was_doomed = choices_.contains(change.address) && choices_[change.address].teardown == Teardown::remove;
-    if (!change.deposed) module_->recognise(change.address, change.type, change.before, change.before);
+    if (!change.deposed) module_->recognise(change.address, change.type, change.before);
     module_->memo.parts[change.address].type = change.type;
-    choose(change.address, change.before);
-    if (choices_[change.address].teardown == Teardown::remove) continue;
-    spared = true;
-    if (was_doomed) continue;
-    dragged.push_back(change.address);
-    dragged_[change.address] = change.before;
+    deleted.insert(change.address);
   }
-  module_->forget(dragged);
-  return spared;
+  return deleted;
 }
 
-void Dismantling::plan_deletes() {
-  for (std::size_t plans = 0; plans <= 2 * choices_.size(); ++plans) {
-    std::vector<std::string> flags = {"-destroy"};
-    for (const std::string& address : chosen(Teardown::remove)) {
-      if (!module_->attributes_in_state(address).is_null()) flags.push_back("-target=" + address);
-    }
-    plan_.reset();
-    if (flags.size() == 1) return;
-    if (flags.size() > choices_.size()) flags.resize(1);  // everything goes
-    plan_ = module_->workspace().plan(overlay(), flags);
-    if (!spare_protected_parts()) return;
+// tofu's plan has read those that it deletes.
+void Dismantling::look_at_parts(const std::set<std::string>& targeted) {
+  std::map<std::string, Value> live;
+  for (const PlannedChange& change : plan_ ? plan_->changes : std::vector<PlannedChange>()) {
+    if (!change.deposed || !live.contains(change.address)) live[change.address] = change.before;
   }
-  fail(ErrorKind::terminal, "tofu's plan goes on deleting parts of the module that must stay");
+  std::vector<std::string> unread;
+  for (const auto& [address, part] : module_->memo.parts) {
+    const bool may_exist = !module_->attributes_in_state(address).is_null() || !part.import_id.empty();
+    if (may_exist && !targeted.contains(address) && live.emplace(address, Value()).second) unread.push_back(address);
+  }
+  parallel_for(unread.size(), lookups_at_once, [&](std::size_t index) {
+    const std::string& address = unread[index];
+    live.at(address) =
+        module_->objects.read_again(module_->memo.parts.at(address), module_->attributes_in_state(address));
+  });
+  for (const auto& [address, attributes] : live) {
+    if (!attributes.is_null()) parts_.push_back(module_->part_at(address, attributes, {}));
+  }
 }
 
-Preview Dismantling::preview() const {
-  Preview preview;
-  for (const auto& [address, choice] : choices_) {
-    preview.changes.push_back(describe_teardown(address, module_->memo.parts.at(address), choice));
-  }
-  return preview;
-}
-
-void Dismantling::release_dragged_parts(Writer& writer) {
-  for (const auto& [address, attributes] : dragged_) {
-    Part& part = module_->memo.parts.at(address);
-    if (choices_.at(address).teardown == Teardown::release) module_->estate.release(part, attributes);
-    part.entries.clear();
-  }
-  if (!dragged_.empty()) writer.journal();
-}
+Observation Dismantling::observation() const { return present_module({}, parts_); }
 
 Written Dismantling::write(const Change& change) {
-  Memo& memo = module_->memo;
+  ModuleMemo& memo = module_->memo;
   Writer writer(*module_, change.journal);
-  release_dragged_parts(writer);
   writer.remove_twins();
-  for (const std::string& address : strays_) writer.remove_stray(address);
+  std::set<std::string> doomed = writer.let_go(change.departures);
+  if (doomed != planned_deletes_) {
+    std::vector<std::string> dragged;
+    std::ranges::set_difference(plan_deletes(doomed), doomed, std::back_inserter(dragged));
+    module_->forget(dragged);
+    if (!dragged.empty() && !memo.has_backend()) plan_deletes(doomed);
+  }
   writer.use_backend();
-  if (plan_ && memo.has_backend()) plan_deletes();
-  if (plan_) writer.apply_saved_plan(*plan_);
-  for (const std::string& address : chosen(Teardown::release)) writer.release(address);
+  if (memo.has_backend()) plan_deletes(doomed);
+  if (plan_) {
+    std::vector<Part> deleted;
+    for (const PlannedChange& each : plan_->changes) {
+      if (!each.deposed) deleted.push_back(module_->part_at(each.address, each.before, {}));
+    }
+    module_->subject.parts->begin(deleted);
+    writer.apply_saved_plan(*plan_);
+  }
+  writer.remove_strays(change.departures);
 
   // A backend's state keeps what it had before graft came, and loses what graft put there.
   if (memo.has_backend()) {

@@ -3,7 +3,7 @@
 #include "backends/terraform/module/declaration.h"
 #include "backends/terraform/module/dismantling.h"
 #include "backends/terraform/module/secrecy.h"
-#include "backends/terraform/module/shelf.h"
+#include "backends/terraform/module/workspace_cache.h"
 #include "core/encoding.h"
 #include "core/json_writer.h"
 
@@ -38,15 +38,17 @@ auto without_secrets(const Subject& subject, const Step& step) {
 
 Observation deferred(const Subject& subject, std::string why) {
   const bool has_existed = subject.record && !subject.record->uid.empty();
-  Observation observed = has_existed ? present_module(Value::unknown()) : Observation{.presence = Presence::absent};
+  Observation observed = has_existed
+                             ? present_module(Value::unknown(), std::nullopt)
+                             : Observation{.presence = Presence::absent, .absent = Absent::shown_by("part by part")};
   observed.detail = Work{.deferral = std::move(why)};
   return observed;
 }
 
 class ModuleBackend : public Backend {
  public:
-  ModuleBackend(std::shared_ptr<provider::Providers> providers, std::shared_ptr<Shelf> shelf, Place place)
-      : providers_(std::move(providers)), shelf_(std::move(shelf)), place_(std::move(place)) {}
+  ModuleBackend(std::shared_ptr<provider::Providers> providers, std::shared_ptr<WorkspaceCache> cache, Place place)
+      : providers_(std::move(providers)), cache_(std::move(cache)), place_(std::move(place)) {}
 
   Place place() override { return place_; }
 
@@ -70,7 +72,6 @@ class ModuleBackend : public Backend {
   Preview preview(const Change& change) override {
     const auto& work = std::any_cast<const Work&>(change.observed.detail);
     return without_secrets(change.subject, [&]() -> Preview {
-      if (work.dismantling) return work.dismantling->preview();
       if (work.convergence) return work.convergence->preview();
       return {.changes = {{"outputs", {}, Value::unknown(), work.deferral}}, .planned = Value::unknown()};
     });
@@ -85,18 +86,24 @@ class ModuleBackend : public Backend {
   }
 
  private:
-  std::unique_ptr<Module> module_of(const Subject& subject, Memo memo) {
-    return std::make_unique<Module>(subject, std::move(memo), *providers_, [shelf = shelf_, subject](const Memo& now) {
-      return shelf->workspace(subject, now);
-    });
+  std::unique_ptr<Module> module_of(const Subject& subject, ModuleMemo memo) {
+    return std::make_unique<Module>(
+        subject, std::move(memo), *providers_,
+        [cache = cache_, subject](const ModuleMemo& now) { return cache->workspace(subject, now); });
   }
 
   Observation observe_one(const Subject& subject) {
     if (subject.body.is_null()) return observe_for_teardown(subject);
-    if (subject.body.contains_unknown()) return deferred(subject, "it is planned once its inputs are known");
+    // With no plan to go by, the providers are taken to be configured as they last were.
+    const auto check_places = [&] { module_of(subject, read_memo(stored_memo(subject)))->check_places(); };
+    if (subject.body.contains_unknown()) {
+      check_places();
+      return deferred(subject, "it is planned once its inputs are known");
+    }
     try {
       return observe_declared(subject);
     } catch (const TofuFailure& failure) {
+      check_places();
       // One of its data sources may read what an earlier resource has yet to make.
       if (!subject.awaits_dependency) throw;
       return deferred(subject, "it is planned after what it depends on; for now, " + failure.error().message);
@@ -105,17 +112,16 @@ class ModuleBackend : public Backend {
 
   Observation observe_for_teardown(const Subject& subject) {
     if (subject.record->memo.is_null()) return {.presence = Presence::absent};
-    Observation observed = present_module({});
-    observed.detail =
-        Work{.dismantling = std::make_shared<Dismantling>(module_of(subject, read_memo(subject.record->memo)))};
+    auto dismantling = std::make_shared<Dismantling>(module_of(subject, read_memo(subject.record->memo)));
+    Observation observed = dismantling->observation();
+    observed.detail = Work{.dismantling = std::move(dismantling)};
     return observed;
   }
 
   Observation observe_declared(const Subject& subject) {
-    Memo memo = read_memo(stored_memo(subject));
-    Parts recorded = memo.parts;
-    std::optional<Memo> planned = shelf_->take_planned(subject);
-    Source source = planned && !is_at_hand(subject.body) ? planned->source : source_of(subject, shelf_->environment());
+    ModuleMemo memo = read_memo(stored_memo(subject));
+    std::optional<ModuleMemo> planned = cache_->take_planned(subject);
+    Source source = planned && !is_at_hand(subject.body) ? planned->source : source_of(subject, cache_->environment());
     const Value inputs = inputs_of(subject, source.root_blocks());
     const bool continues = planned && planned->source == source && planned->inputs == inputs;
     if (continues) {
@@ -123,15 +129,14 @@ class ModuleBackend : public Backend {
     } else {
       declare(memo, std::move(source), inputs);
     }
-    auto convergence =
-        std::make_shared<Convergence>(module_of(subject, std::move(memo)), std::move(recorded), continues);
-    if (!continues) shelf_->keep_planned(subject, convergence->memo());
+    auto convergence = std::make_shared<Convergence>(module_of(subject, std::move(memo)), continues);
+    if (!continues) cache_->keep_planned(subject, convergence->memo());
     Observation observed = convergence->observation();
     observed.detail = Work{.convergence = std::move(convergence)};
     return observed;
   }
 
-  static void declare(Memo& memo, Source source, const Value& inputs) {
+  static void declare(ModuleMemo& memo, Source source, const Value& inputs) {
     if (memo.has_backend() && inputs["backend"].is_null()) {
       fail(ErrorKind::terminal, "the module's state is in a backend that is no longer declared",
            "declare it again, or have `graft forget` drop the record, after which the objects are adopted");
@@ -144,13 +149,17 @@ class ModuleBackend : public Backend {
   }
 
   std::shared_ptr<provider::Providers> providers_;
-  std::shared_ptr<Shelf> shelf_;
+  std::shared_ptr<WorkspaceCache> cache_;
   Place place_;
 };
 
 class ModuleDriver : public Driver {
  public:
   explicit ModuleDriver(std::shared_ptr<provider::Providers> providers) : providers_(std::move(providers)) {}
+
+  Traits traits() const override {
+    return {.identity = Traits::Identity::record, .has_parts = true, .has_links = true};
+  }
 
   Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {
     check_declaration(subject, diagnostics);
@@ -164,12 +173,13 @@ class ModuleDriver : public Driver {
     if (!provider::provider_entry(prefix).place.empty()) {
       place = providers_->connect(providers_->target(prefix + "_", subject.target))->place();
     }
-    return std::make_shared<ModuleBackend>(providers_, shelf_, std::move(place));
+    return std::make_shared<ModuleBackend>(providers_, cache_, std::move(place));
   }
 
  private:
   std::shared_ptr<provider::Providers> providers_;
-  std::shared_ptr<Shelf> shelf_ = std::make_shared<Shelf>(process::current_environment());
+  std::shared_ptr<WorkspaceCache> cache_ =
+      std::make_shared<WorkspaceCache>(process::current_environment(), system_time());
 };
 
 }  // namespace

@@ -16,11 +16,10 @@ bool is_part_of(const Value& smaller, const Value& larger) {
                      [&](const Member& member) { return larger[member.key] == member.value; });
 }
 
-bool keep_tags(Module& module, const PlannedChange& change, Part& part) {
+bool keep_tags(Module& module, const PlannedChange& change, const Leeway& leeway, PartMemo& part) {
   const Value live = tags_in(change.before);
-  const Value earlier = std::exchange(
-      part.tags_beneath,
-      tags_beneath(change.before, part, module.subject.lifecycle, module.estate.default_tags(part), module.memo.salt));
+  const Value earlier =
+      std::exchange(part.tags_beneath, tags_beneath(change.before, leeway.releases, module.objects.default_tags(part)));
   if (!is_part_of(earlier, part.tags_beneath)) return true;
   // Tags that are added beneath alter nothing if they are live, and the plan leaves the live ones as they are.
   const bool grew = earlier.size() != part.tags_beneath.size();
@@ -32,8 +31,8 @@ bool may_be_null(const std::string& expression) {
          expression.find_first_not_of("0123456789.-") != std::string::npos;
 }
 
-bool keep_attributes(Module& module, const PlannedChange& change, Part& part) {
-  const std::optional<provider::ResourceType> type = module.estate.type_of(part);
+bool keep_attributes(Module& module, const PlannedChange& change, PartMemo& part) {
+  const std::optional<provider::ResourceType> type = module.objects.type_of(part.type);
   bool alters_plan = false;
   for (const Difference& difference : module.differences(change)) {
     // An import gives options values that skip precautions, such as a final snapshot, so those are not kept.
@@ -69,24 +68,26 @@ class Restrainer {
     std::vector<Difference> differences = module_.differences(change);
     std::erase_if(differences, [](const Difference& difference) { return !difference.is_material(); });
     if (differences.empty()) return;
-    Part& part = module_.memo.parts.at(change.address);
+    PartMemo& part = module_.memo.parts.at(change.address);
+    const Leeway leeway = module_.leeway_of(change);
     std::erase_if(differences, [&](const Difference& difference) {
-      const bool stays = is_initial(change, difference) ||
-                         (part.origin == Origin::adopted && stays_on_adopted(change, part, difference));
+      const bool stays = is_initial(change, difference) || stays_anyway(change, leeway, part, difference);
       if (stays) freeze(change, difference.path);
       return stays;
     });
-    const auto why = policy::refusal(policy::Act::update, standing_of(part, change.before, lifecycle_));
-    if (!why || differences.empty()) return;
+    if (leeway.may_update || differences.empty()) return;
     for (const Difference& difference : differences) freeze(change, difference.attribute);
-    for (FieldChange& unwritten : describe_update(change.address, differences)) {
-      unwritten.note = *why;
-      restraint_.unwritten.push_back(std::move(unwritten));
-    }
+    hide(change, describe_update(change.address, differences));
+  }
+
+  void hide(const PlannedChange& change, const std::vector<FieldChange>& changes) {
+    std::vector<FieldChange>& hidden = restraint_.hidden[change.address].changes;
+    hidden.insert(hidden.end(), changes.begin(), changes.end());
   }
 
   void freeze(const PlannedChange& change, const std::string& path) {
     restraint_.freezes[change.address].insert(path);
+    if (change.after.contains(path)) module_.declared_collections[change.address].set(path, change.after[path]);
     if (path == "tags" && is_taggable(change.before)) {
       module_.memo.parts.at(change.address).tags_beneath =
           change.before["tags"].is_map() ? change.before["tags"] : Value::map();
@@ -101,8 +102,12 @@ class Restrainer {
            lifecycle_.is_initial(all + "." + difference.path);
   }
 
-  bool stays_on_adopted(const PlannedChange& change, Part& part, const Difference& difference) {
-    const std::optional<provider::ResourceType> type = module_.estate.type_of(part);
+  bool stays_anyway(const PlannedChange& change, const Leeway& leeway, PartMemo& part, const Difference& difference) {
+    const std::optional<provider::ResourceType> type = module_.objects.type_of(part.type);
+    if (type && type->collection(difference.path) != nullptr && change.verb == PlannedChange::Verb::update) {
+      return lifecycle_.conflict != OnConflict::take && keeps_entries(change, leeway, part, difference);
+    }
+    if (leeway.origin != Origin::adopted) return false;
     if (type && type->is_create_only(difference.attribute)) return true;
     const bool unreadable =
         difference.after.sensitive() || (type && provider::is_among(difference.attribute, type->entry().unreadable));
@@ -113,7 +118,7 @@ class Restrainer {
   }
 
   // What cannot be read back is taken to be in place, until its declared value changes.
-  bool withholds(Part& part, const Difference& difference) const {
+  bool withholds(PartMemo& part, const Difference& difference) const {
     if (part.withheld[difference.path].str().empty()) {
       if (part.import_id.empty() && !part.withheld.contains(difference.path)) return false;
       const bool known = !difference.after.contains_unknown();
@@ -123,24 +128,53 @@ class Restrainer {
     return part.withheld[difference.path].str() == salted_digest(module_.memo.salt, difference.after);
   }
 
-  // tofu writes a set of blocks whole. So foreign members stay only while the module has nothing to change there.
-  bool keeps_items(const PlannedChange& change, const Part& part, const Difference& difference) {
-    const Value::Items dropped = dropped_items(difference);
-    const auto foreign = static_cast<std::size_t>(std::count_if(dropped.begin(), dropped.end(), [&](const Value& item) {
+  std::size_t count_foreign(const PartMemo& part, const Difference& difference) const {
+    return static_cast<std::size_t>(std::ranges::count_if(dropped_items(difference), [&](const Value& item) {
       return !part.items.contains(digest_of_item(item, module_.memo.salt));
     }));
-    if (foreign == 0) return false;
-    if (foreign == dropped.size() && added_items(difference).empty()) {
-      restraint_.notes.push_back(
+  }
+
+  bool leave_or_refuse(const PlannedChange& change, const Difference& difference, std::size_t foreign, bool can_leave) {
+    if (can_leave) {
+      restraint_.hidden[change.address].notes.push_back(
           fmt::format("{}: {} undeclared in {} left as it is", change.address, foreign, difference.path));
-      return true;
+    } else {
+      restraint_.refusals.push_back(
+          {.message = fmt::format("writing {} of {} would drop {} that graft did not put there", difference.path,
+                                  change.address, foreign),
+           .hint = "declare those too, or set conflict: take to have them removed"});
     }
-    restraint_.refusals.push_back(
-        {ErrorKind::terminal,
-         fmt::format("{} is adopted, and writing its {} would drop {} that graft did not put there", change.address,
-                     difference.path, foreign),
-         "declare those too, or set conflict: take"});
-    return false;
+    return can_leave;
+  }
+
+  // tofu writes a collection whole. Where that would drop an entry that has to stay, graft edits the others itself.
+  bool keeps_entries(const PlannedChange& change, const Leeway& leeway, const PartMemo& memo,
+                     const Difference& difference) {
+    const Part part = module_.part_at(change.address, change.before, change.after);
+    std::vector<EntryEdit> edits = leeway.edits;
+    std::erase_if(edits, [&](const EntryEdit& edit) { return !path_within(edit.path, difference.path); });
+    const auto foreign = std::ranges::count_if(part.observed.entries.members(), [&](const Member& entry) {
+      return path_within(entry.key, difference.path) && !part.entries.contains(entry.key) &&
+             std::ranges::count(edits, entry.key, &EntryEdit::path) == 0;
+    });
+    if (foreign == 0 || (!difference.after.is_unknown() && count_foreign(memo, difference) == 0)) return false;
+    const bool is_known =
+        !provider::is_among(difference.path, part.unknown_entries) &&
+        std::ranges::none_of(edits, [](const EntryEdit& edit) { return edit.after && edit.after->contains_unknown(); });
+    const bool is_unset = !declares(*module_.block_of(change.address), difference.path);
+    if (!leave_or_refuse(change, difference, foreign, is_known || is_unset)) return false;
+    for (const EntryEdit& edit : edits) {
+      hide(change, {{change.address + "." + edit.path, edit.before.value_or(Value()), edit.after.value_or(Value())}});
+      if (leeway.may_update) restraint_.own_edits[change.address].push_back(edit);
+    }
+    return true;
+  }
+
+  // Any other set of blocks is one value, so foreign members stay only while the module has nothing to change there.
+  bool keeps_items(const PlannedChange& change, const PartMemo& part, const Difference& difference) {
+    const std::size_t foreign = count_foreign(part, difference);
+    const bool changes_nothing = foreign == dropped_items(difference).size() && added_items(difference).empty();
+    return foreign != 0 && leave_or_refuse(change, difference, foreign, changes_nothing);
   }
 
   bool is_frozen(const std::string& address, const std::string& path) const {
@@ -181,9 +215,10 @@ bool keep_undeclared(Module& module, const Plan& plan) {
   bool alters_plan = false;
   for (const PlannedChange& change : plan.changes) {
     if (change.before.is_null() || change.after.is_null() || change.deposed) continue;
-    Part& part = module.memo.parts.at(change.address);
-    if (is_taggable(change.before) && !change.makes_object()) alters_plan |= keep_tags(module, change, part);
-    if (part.origin == Origin::adopted) alters_plan |= keep_attributes(module, change, part);
+    PartMemo& part = module.memo.parts.at(change.address);
+    const Leeway leeway = module.leeway_of(change);
+    if (is_taggable(change.before) && !change.makes_object()) alters_plan |= keep_tags(module, change, leeway, part);
+    if (leeway.origin == Origin::adopted) alters_plan |= keep_attributes(module, change, part);
   }
   return alters_plan;
 }

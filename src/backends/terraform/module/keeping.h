@@ -16,8 +16,10 @@ bool keep_undeclared(Module& module, const Plan& plan);
 // What a plan must leave as it is, although the module declares it.
 struct Restraint {
   Freezes freezes;
-  std::vector<FieldChange> unwritten;  // differences that the lifecycle lets graft only report
-  std::vector<std::string> notes;
+  // By address. What tofu's plan no longer shows: differences that graft may only report, and those of `own_edits`.
+  std::map<std::string, Preview> hidden;
+  // Entries that graft writes itself, since tofu would drop the foreign ones beside them.
+  std::map<std::string, std::vector<EntryEdit>> own_edits;
   std::vector<Error> refusals;
 };
 

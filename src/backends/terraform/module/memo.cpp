@@ -8,7 +8,7 @@
 namespace graft::terraform {
 namespace {
 
-constexpr int memo_format = 1;
+constexpr int memo_format = 2;
 
 Value without_empty_members(Value map) {
   std::erase_if(map.edit_members(), [](const Member& member) {
@@ -44,13 +44,17 @@ Source read_source(const Value& stored) {
   return source;
 }
 
-Value stored_part(const Part& part) {
+Value stored_part(const PartMemo& part) {
   Value stored = Value::map({{"type", part.type},
                              {"provider", part.provider},
                              {"id", part.id},
                              {"uid", part.uid},
                              {"importId", part.import_id},
-                             {"created", part.origin == Origin::created},
+                             {"firstUid", part.first_uid == part.uid ? "" : part.first_uid},
+                             {"made", part.is_made},
+                             {"assigned", part.evidence == Evidence::assigned_id},
+                             {"lookMisses", part.evidence == Evidence::look_misses},
+                             {"created", part.owns_its_items},
                              {"inherited", part.inherited},
                              {"items", stored_set(part.items)},
                              {"withheld", part.withheld},
@@ -60,40 +64,35 @@ Value stored_part(const Part& part) {
   if (const auto& pending = part.pending) {
     stored.set("pending", Value::map({{"token", pending->token}, {"wasFree", pending->was_free}, {"id", pending->id}}));
   }
-  for (const OwnedEntry& entry : part.entries) {
-    Value owned = without_empty_members(Value::map({{"written", entry.written}, {"pending", entry.pending}}));
-    if (entry.displaced) owned.set("displaced", *entry.displaced);
-    stored.edit("entries").set(entry.path, std::move(owned));
-  }
   return without_empty_members(stored);
 }
 
-Part read_part(const Value& stored) {
-  Part part{.type = stored["type"].str(),
-            .provider = stored["provider"].str(),
-            .id = stored["id"].str(),
-            .uid = stored["uid"].str(),
-            .import_id = stored["importId"].str(),
-            .origin = stored["created"].is_true() ? Origin::created : Origin::adopted,
-            .inherited = stored["inherited"].is_true(),
-            .items = read_set(stored["items"]),
-            .withheld = stored["withheld"],
-            .tags_beneath = stored["tagsBeneath"],
-            .defaults = stored["defaults"],
-            .ignored = read_set(stored["ignored"])};
+PartMemo read_part(const Value& stored) {
+  PartMemo part{.type = stored["type"].str(),
+                .provider = stored["provider"].str(),
+                .id = stored["id"].str(),
+                .uid = stored["uid"].str(),
+                .import_id = stored["importId"].str(),
+                .first_uid = stored[stored.contains("firstUid") ? "firstUid" : "uid"].str(),
+                .inherited = stored["inherited"].is_true(),
+                .is_made = stored["made"].is_true(),
+                .evidence = stored["assigned"].is_true() ? Evidence::assigned_id : Evidence::none,
+                .owns_its_items = stored["created"].is_true(),
+                .items = read_set(stored["items"]),
+                .withheld = stored["withheld"],
+                .tags_beneath = stored["tagsBeneath"],
+                .defaults = stored["defaults"],
+                .ignored = read_set(stored["ignored"])};
   if (const Value* pending = stored.find("pending")) {
     part.pending = {(*pending)["token"].str(), (*pending)["wasFree"].is_true(), (*pending)["id"].str()};
   }
-  for (const Member& entry : stored["entries"].members()) {
-    part.entries.push_back({entry.key, entry.value["written"].str(), entry.value["pending"].str()});
-    if (const Value* displaced = entry.value.find("displaced")) part.entries.back().displaced = *displaced;
-  }
+  if (stored["lookMisses"].is_true()) part.evidence = Evidence::look_misses;
   return part;
 }
 
 }  // namespace
 
-Value to_value(const Memo& memo) {
+Value to_value(const ModuleMemo& memo) {
   Value stored = Value::map({{"version", memo_format},
                              {"salt", memo.salt},
                              {"source", stored_source(memo.source)},
@@ -101,7 +100,6 @@ Value to_value(const Memo& memo) {
                              {"state", sensitive(memo.state)},
                              {"providerVersions", memo.provider_versions},
                              {"providers", sensitive(to_json(memo.providers))},
-                             {"places", memo.places},
                              {"secretOutputs", stored_set(memo.secret_outputs)}});
   for (const auto& [address, part] : memo.parts) stored.edit("parts").set(address, stored_part(part));
   for (const LockAttempt& attempt : memo.lock_attempts) {
@@ -111,22 +109,21 @@ Value to_value(const Memo& memo) {
   return without_empty_members(stored);
 }
 
-Memo read_memo(const Value& stored) {
+ModuleMemo read_memo(const Value& stored) {
   if (stored.is_null()) return {.salt = random_hex(16)};
-  if (stored["version"].int_or(0) != memo_format) {
+  if (stored["version"].int_or(0) > memo_format) {
     fail(ErrorKind::terminal,
          fmt::format("the ledger has format {} for this module, and this graft reads {}", stored["version"].int_or(0),
                      memo_format),
          "a newer graft wrote it: use that release or a later one");
   }
-  Memo memo{.salt = stored["salt"].str(),
-            .source = read_source(stored["source"]),
-            .inputs = stored["inputs"],
-            .state = stored["state"].str(),
-            .provider_versions = stored["providerVersions"].str(),
-            .providers = input::parse_json(stored["providers"].str(), "the ledger's record of a module"),
-            .places = stored["places"],
-            .secret_outputs = read_set(stored["secretOutputs"])};
+  ModuleMemo memo{.salt = stored["salt"].str(),
+                  .source = read_source(stored["source"]),
+                  .inputs = stored["inputs"],
+                  .state = stored["state"].str(),
+                  .provider_versions = stored["providerVersions"].str(),
+                  .providers = input::parse_json(stored["providers"].str(), "the ledger's record of a module"),
+                  .secret_outputs = read_set(stored["secretOutputs"])};
   for (const Member& part : stored["parts"].members()) memo.parts.emplace(part.key, read_part(part.value));
   for (const Value& attempt : stored["lockAttempts"].items()) {
     memo.lock_attempts.push_back({attempt["who"].str(), attempt["from"].int_or(0), attempt["until"].int_or(0)});

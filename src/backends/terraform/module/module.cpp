@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "backends/provider/entries.h"
+#include "backends/provider/links.h"
+#include "backends/provider/proof.h"
 #include "backends/terraform/module/tags.h"
 #include "backends/terraform/state/state.h"
+#include "core/encoding.h"
 
 namespace graft::terraform {
 namespace {
@@ -16,13 +20,21 @@ bool holds_text(const Value& value, const std::string& text) {
   return value.str() == text;
 }
 
+void note_items(const std::optional<provider::ResourceType>& type, const Value& attributes, const std::string& salt,
+                PartMemo& part) {
+  for (const Member& field : attributes.members()) {
+    if (!type || type->collection(field.key) == nullptr) continue;
+    for (const Value& item : field.value.items()) part.items.insert(digest_of_item(item, salt));
+  }
+}
+
 }  // namespace
 
-Module::Module(Subject declared, Memo remembered, provider::Providers& providers,
-               std::function<std::shared_ptr<Workspace>(const Memo&)> open)
+Module::Module(Subject declared, ModuleMemo remembered, provider::Providers& providers,
+               std::function<std::shared_ptr<Workspace>(const ModuleMemo&)> open)
     : subject(std::move(declared)),
       memo(std::move(remembered)),
-      estate(providers, subject, memo),
+      objects(providers, subject, memo),
       open_(std::move(open)) {}
 
 Workspace& Module::workspace() {
@@ -39,9 +51,14 @@ const hcl::Block* Module::block_of(const std::string& address) {
   return workspace().configuration().resource(Address::parse(address));
 }
 
+Value Module::fields_of(const PlannedChange& change) {
+  const hcl::Block* block = block_of(change.address);
+  return block == nullptr || change.after.is_null() ? Value::map() : declared_fields(change.after, *block);
+}
+
 std::vector<Difference> Module::differences(const PlannedChange& change) {
   if (change.verb != PlannedChange::Verb::update && change.verb != PlannedChange::Verb::replace) return {};
-  return differences_in(change, block_of(change.address), estate.type_of({.type = change.type}));
+  return differences_in(change, block_of(change.address), objects.type_of(change.type));
 }
 
 void Module::take_state(const std::set<std::string>& made) {
@@ -55,8 +72,9 @@ void Module::take_state(const std::set<std::string>& made) {
   for (const Instance& instance : state.instances) {
     if (!instance.managed) continue;
     const bool is_news = !memo.parts.contains(instance.address);
-    Part& part = recognise(instance.address, instance.type, instance.attributes, instance.attributes,
-                           made.contains(instance.address));
+    PartMemo& part = recognise(instance.address, instance.type, instance.attributes, made.contains(instance.address));
+    if (std::exchange(part.owns_its_items, false))
+      note_items(objects.type_of(part.type), instance.attributes, memo.salt, part);
     part.inherited = part.inherited || (is_news && memo.has_backend());
     part.import_id.clear();
     in_state_.emplace(instance.address, instance.attributes);
@@ -78,13 +96,21 @@ void Module::forget(const std::vector<std::string>& addresses) {
   if (!memo.has_backend()) memo.state = workspace().state();
 }
 
+Origin Module::origin_of(const std::string& address) const {
+  const PartMemo& part = memo.parts.at(address);
+  const Observation observed{
+      .presence = Presence::present, .uid = part.first_uid, .matches_intent = part.is_made, .evidence = part.evidence};
+  return subject.parts->leeway_of({.address = address, .type = part.type, .observed = observed}).origin;
+}
+
 bool Module::refers_to(const Value& attributes, Origin origin) const {
-  return std::any_of(memo.parts.begin(), memo.parts.end(), [&](const auto& entry) {
-    const Part& part = entry.second;
-    if (part.origin != origin || part.id.size() <= 1 || exists_only_in_state(part.type)) return false;
-    return std::any_of(attributes.members().begin(), attributes.members().end(), [&](const Member& attribute) {
+  return std::ranges::any_of(memo.parts, [&](const auto& entry) {
+    const PartMemo& part = entry.second;
+    const auto holds_id = [&](const Member& attribute) {
       return attribute.key != "id" && holds_text(attribute.value, part.id);
-    });
+    };
+    return part.id.size() > 1 && !exists_only_in_state(part.type) &&
+           std::ranges::any_of(attributes.members(), holds_id) && origin_of(entry.first) == origin;
   });
 }
 
@@ -97,39 +123,71 @@ bool Module::is_made_by(const PendingCreate& pending, const std::string& type, c
   return pending.was_free || refers_to(attributes, Origin::created);
 }
 
-Part& Module::recognise(const std::string& address, const std::string& type, const Value& attributes,
-                        const Value& declared, bool just_made) {
-  Part& part = memo.parts[address];
+PartMemo& Module::recognise(const std::string& address, const std::string& type, const Value& attributes,
+                            bool just_made) {
+  PartMemo& part = memo.parts[address];
   const std::string uid = uid_of(type, attributes);
   if (part.uid == uid && !just_made) return part;
-  const bool made = just_made || (part.pending && is_made_by(*part.pending, type, attributes));
-  Part fresh{.type = type, .provider = part.provider, .id = id_of(attributes), .uid = uid};
-  if (made) {
-    fresh.origin = Origin::created;
-    fresh.entries = created_tags(declared, memo.salt);
+  PartMemo fresh{.type = type, .provider = part.provider, .id = id_of(attributes), .uid = uid, .first_uid = uid};
+  // Such an id tells nothing apart.
+  if (fresh.id == "-" || exists_only_in_state(type)) fresh.first_uid += random_hex(8);
+  fresh.is_made = just_made || (part.pending && is_made_by(*part.pending, type, attributes));
+  if (fresh.is_made) {
     fresh.tags_beneath = part.tags_beneath;
-    // It stays pending until its twins have been looked for.
-    if (part.pending && !part.pending->token.empty()) fresh.pending = part.pending;
+    fresh.pending = part.pending;  // until its twins have been looked for
   }
   return part = std::move(fresh);
 }
 
-void Module::check_places() {
-  for (const auto& [address, part] : memo.parts) {
-    if (part.provider.empty() || places_checked_.contains(part.provider)) continue;
-    const Place place = estate.place_of(part);
-    if (place.id.empty()) continue;
-    places_checked_.insert(part.provider);
-    const Value& recorded = memo.places[part.provider];
-    if (!recorded.is_null() && recorded["id"].str() != place.id) {
-      fail(ErrorKind::terminal,
-           fmt::format("the ledger has {} in {}, but its provider now leads to {}", address, recorded["label"].str(),
-                       place.label),
-           fmt::format("if that is meant, `graft forget --stack {} {}` drops the record and touches nothing else",
-                       subject.stack.name, subject.id));
+void Module::check_places() const {
+  for (const auto& [address, part] : memo.parts) subject.parts->check_place(address, objects.place_of(part));
+}
+
+void Module::declare_entries(Part& part, const Value& planned) {
+  part.entries = tag_entries(planned, memo.parts.at(part.address).tags_beneath);
+  if (planned["tags"].is_unknown()) part.unknown_entries.emplace_back("tags");
+  const std::optional<provider::ResourceType> type = objects.type_of(part.type);
+  if (!type || type->entry().collections.empty()) return;
+  const hcl::Block* block = block_of(part.address);
+  const auto hidden = declared_collections.find(part.address);
+  for (const provider::Collection& collection : type->entry().collections) {
+    const std::string& name = collection.name;
+    const bool is_hidden = hidden != declared_collections.end() && hidden->second.contains(name);
+    const Value fields = Value::map({{name, is_hidden ? hidden->second[name] : planned[name]}});
+    provider::DeclaredEntries entries{.unknown = {name}};
+    if (block != nullptr && declares(*block, name)) {
+      Diagnostics().attempt({}, [&] { entries = provider::declared_entries(*type, fields, {}); });
     }
-    memo.places.set(part.provider, Value::map({{"id", place.id}, {"label", place.label}}));
+    for (const Member& entry : entries.known.members()) part.entries.set(entry.key, entry.value);
+    if (!entries.unknown.empty()) part.unknown_entries.push_back(name);
   }
+}
+
+Part Module::part_at(const std::string& address, const Value& live, const Value& planned) {
+  const PartMemo& known = memo.parts.at(address);
+  Part part{.address = address,
+            .type = known.type,
+            .place = objects.place_of(known),
+            .holds_data = !exists_only_in_state(known.type) && provider::type_holds_data(known.type),
+            .is_declared = !planned.is_null(),
+            .observed = {.presence = Presence::absent},
+            .token = known.tags_beneath[token_tag].str()};
+  if (part.is_declared) declare_entries(part, planned);
+  if (live.is_null()) return part;
+  Observation& observed = part.observed = objects.observe(known, live, part.entries);
+  observed.presence = Presence::present;
+  observed.uid = known.first_uid;
+  observed.label = known.id;
+  observed.matches_intent = known.is_made;
+  observed.evidence = known.evidence;
+  if (part.is_declared) return part;
+  part.can_wait = !observed.aliases.empty();
+  if (const auto type = objects.type_of(known.type)) observed.links = provider::links_of(*type, live);
+  return part;
+}
+
+Leeway Module::leeway_of(const PlannedChange& change) {
+  return subject.parts->leeway_of(part_at(change.address, change.before, change.after));
 }
 
 }  // namespace graft::terraform

@@ -1,15 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "backends/terraform/module/comparison.h"
-#include "backends/terraform/module/estate.h"
-#include "backends/terraform/module/memo.h"
+#include "backends/terraform/module/part_objects.h"
 #include "backends/terraform/module/workspace.h"
-#include "model/backend.h"
+#include "model/part.h"
 
 namespace graft::terraform {
 
@@ -17,17 +18,18 @@ namespace graft::terraform {
 class Module {
  public:
   // `open` gives the workspace when it is first needed.
-  Module(Subject declared, Memo remembered, provider::Providers& providers,
-         std::function<std::shared_ptr<Workspace>(const Memo&)> open);
+  Module(Subject declared, ModuleMemo remembered, provider::Providers& providers,
+         std::function<std::shared_ptr<Workspace>(const ModuleMemo&)> open);
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
 
   const Subject subject;
-  Memo memo;
-  const Estate estate;
+  ModuleMemo memo;
+  const PartObjects objects;
 
   Workspace& workspace();
   const hcl::Block* block_of(const std::string& address);
+  Value fields_of(const PlannedChange& change);  // as a resource would declare them
   std::vector<Difference> differences(const PlannedChange& change);
 
   // Reads the state, once it has changed, and takes note of each instance in it. `made` lists those that tofu has
@@ -37,23 +39,27 @@ class Module {
   const Value& outputs_in_state() const { return outputs_; }
   void forget(const std::vector<std::string>& addresses);  // drops them from the local state
 
-  // Notes which object is at an address. Another than the recorded one is adopted, unless a pending create made it;
-  // then `declared` has the tags that it was made with.
-  Part& recognise(const std::string& address, const std::string& type, const Value& attributes, const Value& declared,
-                  bool just_made = false);
+  // Notes which object is at an address, and whether a pending create made it.
+  PartMemo& recognise(const std::string& address, const std::string& type, const Value& attributes,
+                      bool just_made = false);
   bool refers_to(const Value& attributes, Origin origin) const;  // it holds the id of a part with that origin
+  void check_places() const;
 
-  // Throws if a provider no longer leads to the account or region that the ledger has.
-  void check_places();
+  // A part for the engine, with no preview. `live` is null if it is absent, and `planned` if it is not declared.
+  Part part_at(const std::string& address, const Value& live, const Value& planned);
+  Leeway leeway_of(const PlannedChange& change);
+  // The collections of these parts are hidden from tofu's plan, so what the module declares of them is kept here.
+  std::map<std::string, Value> declared_collections;
 
  private:
   bool is_made_by(const PendingCreate& pending, const std::string& type, const Value& attributes) const;
+  Origin origin_of(const std::string& address) const;
+  void declare_entries(Part& part, const Value& planned);
 
-  std::function<std::shared_ptr<Workspace>(const Memo&)> open_;
+  std::function<std::shared_ptr<Workspace>(const ModuleMemo&)> open_;
   std::shared_ptr<Workspace> workspace_;
   std::map<std::string, Value> in_state_;
   Value outputs_ = Value::map();
-  std::set<std::string> places_checked_;
 };
 
 }  // namespace graft::terraform

@@ -77,7 +77,7 @@ std::string resource_override(const hcl::Block& block, const BlockNeeds& needs) 
   return fmt::format("resource {} {} {{\n{}}}\n", hcl::quote(block.labels.at(0)), hcl::quote(block.labels.at(1)), body);
 }
 
-void add_part(const std::string& text, const Part& part, std::set<std::string> frozen, FolderNeeds& folder) {
+void add_part(const std::string& text, const PartMemo& part, std::set<std::string> frozen, FolderNeeds& folder) {
   const Address address = Address::parse(text);
   BlockNeeds& block = folder.blocks[address.resource];
   const bool pins_tags = !part.tags_beneath.is_null() && frozen.erase("tags") != 0;

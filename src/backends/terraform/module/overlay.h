@@ -19,7 +19,7 @@ using Overlay = std::map<std::filesystem::path, std::string>;
 using Freezes = std::map<std::string, std::set<std::string>>;
 
 struct OverlayWishes {
-  const Memo& memo;
+  const ModuleMemo& memo;
   const Value& target;
   Freezes freezes;
   bool imports = true;

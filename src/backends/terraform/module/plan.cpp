@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/json_writer.h"
 #include "input/json.h"
+#include "model/backend.h"
 
 namespace graft::terraform {
 namespace {
@@ -90,6 +91,10 @@ PlannedChange read_change(const Value& listed, ProviderNames& providers) {
 
 }  // namespace
 
+bool generates_value(const std::string& type) {
+  return provider_of(type) == "random" || provider_of(type) == "tls" || type == "time_static";
+}
+
 Plan read_plan(std::string json) {
   const Value document = input::parse_json(std::move(json), "tofu's plan");
   const Value& configuration = document["configuration"];
@@ -98,6 +103,7 @@ Plan read_plan(std::string json) {
   Plan plan;
   for (const Value& listed : document["resource_changes"].items()) {
     if (listed["mode"].str() == "managed") plan.changes.push_back(read_change(listed, providers));
+    plan.reads_later = plan.reads_later || listed["change"]["actions"] == Value::list({"read"});
   }
   for (const Member& output : document["output_changes"].members()) {
     if (output.key == providers_output) {

@@ -14,7 +14,7 @@ struct PlannedChange {
   std::string address;
   std::string moved_from;
   std::string type;
-  std::string provider;  // as in Part; empty if the resource is no longer declared
+  std::string provider;  // as in PartMemo; empty if the resource is no longer declared
   Verb verb = Verb::none;
   Value before;  // the live object; both sides have their secrets marked
   Value after;
@@ -31,8 +31,11 @@ inline constexpr const char* providers_output = "graft_providers";
 struct Plan {
   std::vector<PlannedChange> changes;  // one for each managed instance, changed or not
   Value outputs = Value::map();        // afterwards
-  Value providers;                     // see Memo::providers; null unless the overlay asked
+  bool reads_later = false;            // a data source is read only during apply
+  Value providers;                     // see ModuleMemo::providers; null unless the overlay asked
 };
+
+bool generates_value(const std::string& type);
 
 Plan read_plan(std::string json);  // the output of `show -json`
 

@@ -97,8 +97,8 @@ bool Planner::recover_from(const TofuFailure& failure) {
 }
 
 void Planner::take_parts() {
-  Parts& parts = module_.memo.parts;
-  Parts moved;
+  PartMemos& parts = module_.memo.parts;
+  PartMemos moved;
   for (const PlannedChange& change : plan_.changes) {
     if (auto node = parts.extract(change.moved_from)) moved[change.address] = std::move(node.mapped());
   }
@@ -106,9 +106,9 @@ void Planner::take_parts() {
   for (const PlannedChange& change : plan_.changes) {
     if (!change.before.is_null() && !change.deposed) {
       const std::string import_id = parts[change.address].import_id;
-      module_.recognise(change.address, change.type, change.before, change.before).import_id = import_id;
+      module_.recognise(change.address, change.type, change.before).import_id = import_id;
     }
-    Part& part = parts[change.address];
+    PartMemo& part = parts[change.address];
     part.type = change.type;
     if (!change.provider.empty()) part.provider = change.provider;
   }
@@ -117,10 +117,10 @@ void Planner::take_parts() {
 void Planner::mark_new_objects() {
   for (const PlannedChange& change : plan_.changes) {
     if (!change.makes_object()) continue;
-    Part& part = module_.memo.parts.at(change.address);
+    PartMemo& part = module_.memo.parts.at(change.address);
     std::string token = part.pending ? part.pending->token : part.tags_beneath[token_tag].str();
     if (token.empty() || token == tags_in(change.before)[token_tag].str()) token = random_hex(20);
-    part.tags_beneath = module_.estate.markers(change, part, token);
+    part.tags_beneath = module_.objects.markers(change.address, part, change.after, token);
   }
 }
 
@@ -131,12 +131,25 @@ bool Planner::exclude_what_has_gone() {
   if (lifecycle.create != Create::once || std::none_of(plan_.changes.begin(), plan_.changes.end(), exists))
     return false;
   for (const PlannedChange& change : plan_.changes) {
-    const policy::Standing standing = standing_of(module_.memo.parts.at(change.address), {}, lifecycle);
-    if (change.verb == PlannedChange::Verb::create && policy::refusal(policy::Act::create, standing)) {
+    if (change.verb == PlannedChange::Verb::create && !module_.leeway_of(change).may_create) {
       excluded_.insert(change.address);
     }
   }
   return excluded_.size() != before;
+}
+
+// tofu would delete what a create left unfinished. Where graft may not, an update has to finish it.
+bool Planner::untaint_what_must_stay() {
+  bool has_untainted = false;
+  for (const PlannedChange& change : plan_.changes) {
+    if (!change.tainted) continue;
+    const Leeway leeway = module_.leeway_of(change);
+    if (leeway.origin == Origin::adopted || leeway.may_redo) continue;
+    module_.workspace().untaint(change.address);
+    has_untainted = true;
+  }
+  if (has_untainted) module_.take_state();
+  return has_untainted;
 }
 
 // Returns whether the plan is out of date. Each step waits for the one before it to have nothing to add.
@@ -144,6 +157,7 @@ bool Planner::learn_from_plan() {
   if (std::exchange(asks_for_providers_, false)) module_.memo.providers = plan_.providers;
   take_parts();
   module_.check_places();
+  if (untaint_what_must_stay()) return true;
   const bool found = adoption_.import_existing(plan_);
   const bool kept = !restrained_ && keep_undeclared(module_, plan_);
   if (found || kept || exclude_what_has_gone()) return true;
@@ -174,11 +188,6 @@ void Planner::settle_for_apply(bool afresh) {
   }
 }
 
-Plan Planner::plan_only(const std::vector<std::string>& addresses) {
-  std::vector<std::string> flags;
-  flags.reserve(addresses.size());
-  for (const std::string& address : addresses) flags.push_back("-target=" + address);
-  return module_.workspace().plan(overlay(), flags);
-}
+Plan Planner::plan_with(const std::vector<std::string>& flags) { return module_.workspace().plan(overlay(), flags); }
 
 }  // namespace graft::terraform

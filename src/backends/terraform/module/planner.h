@@ -20,8 +20,7 @@ class Planner {
   void settle();
   // Makes the saved plan the one to apply. `afresh`: the state or its backend has changed since the last plan.
   void settle_for_apply(bool afresh);
-  // Saves a plan of only those addresses, and what they depend on.
-  Plan plan_only(const std::vector<std::string>& addresses);
+  Plan plan_with(const std::vector<std::string>& flags);  // saves a plan of a part of the module
 
   const Plan& plan() const { return plan_; }
   const Restraint& restraint() const { return restraint_; }
@@ -36,6 +35,7 @@ class Planner {
   void take_parts();
   void mark_new_objects();
   bool exclude_what_has_gone();
+  bool untaint_what_must_stay();
   bool learn_from_plan();
 
   Module& module_;

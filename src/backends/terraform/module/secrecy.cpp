@@ -69,6 +69,17 @@ void Secrecy::mark(Preview& preview) const {
   for (std::string& note : preview.notes) note = scrubber_.scrub(note);
 }
 
+void Secrecy::mark(Observation& observed) const {
+  mark(observed.value);
+  if (!observed.parts) return;
+  std::vector<Part> parts = *observed.parts;
+  for (Part& part : parts) {
+    mark(part.preview);
+    part.observed.label = scrubber_.scrub(part.observed.label);
+  }
+  observed.parts = std::make_shared<const std::vector<Part>>(std::move(parts));
+}
+
 Failure Secrecy::scrubbed(const Failure& failure) const {
   std::vector<Error> errors = failure.errors();
   for (Error& error : errors) error.message = scrubber_.scrub(error.message);

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/secrets.h"
-#include "model/backend.h"
+#include "model/part.h"
 
 namespace graft::terraform {
 
@@ -20,7 +20,7 @@ class Secrecy {
 
   void mark(Value& value) const;
   void mark(Preview& preview) const;
-  void mark(Observation& observed) const { mark(observed.value); }
+  void mark(Observation& observed) const;
   void mark(Written& written) const { mark(written.observed); }
   Failure scrubbed(const Failure& failure) const;
 

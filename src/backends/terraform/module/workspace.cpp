@@ -3,14 +3,13 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
-#include <mutex>
-
 #include "backends/terraform/module/declaration.h"
 #include "backends/terraform/state/state.h"
 #include "clients/plugin/installed.h"
 #include "core/encoding.h"
 #include "core/files.h"
 #include "core/json_writer.h"
+#include "core/mutex.h"
 #include "core/text.h"
 #include "input/json.h"
 
@@ -23,11 +22,11 @@ constexpr const char* backend_record = ".terraform/terraform.tfstate";  // where
 
 void write_scratch(const fs::path& path, std::string_view text) { write_private_file(path, text, Durability::cache); }
 
-std::string workspace_name(const Memo& memo) {
+std::string workspace_name(const ModuleMemo& memo) {
   return memo.inputs["workspace"].is_null() ? "default" : memo.inputs["workspace"].str();
 }
 
-process::Environment module_environment(process::Environment environment, const Memo& memo) {
+process::Environment module_environment(process::Environment environment, const ModuleMemo& memo) {
   for (const Member& variable : memo.inputs["env"].members()) environment[variable.key] = variable.value.str();
   environment["TF_WORKSPACE"] = workspace_name(memo);
   environment.erase("TF_DATA_DIR");  // it would lead tofu away from graft's copy
@@ -94,7 +93,7 @@ HeldFolder::~HeldFolder() {
   fs::remove_all(path_, ignored);
 }
 
-Workspace::Workspace(const std::string& name, const Memo& memo, const process::Environment& environment)
+Workspace::Workspace(const std::string& name, const ModuleMemo& memo, const process::Environment& environment)
     : folder_(name),
       root_(folder_.path() / "source" / memo.source.root),
       state_file_(folder_.path() / "states" / workspace_name(memo) / "terraform.tfstate"),
@@ -129,8 +128,8 @@ void Workspace::select_backend(bool remote) {
 
 void Workspace::initialise() {
   // Terraform's cache of providers is not safe for two writers.
-  static std::mutex one_at_a_time;
-  const std::lock_guard lock(one_at_a_time);
+  static Mutex one_at_a_time;
+  const Lock lock(one_at_a_time);
   if (!provider_versions_.empty()) write_scratch(root_ / lock_file, provider_versions_);
   try {
     tofu_.run({"init", "-reconfigure"});
@@ -188,6 +187,12 @@ void Workspace::forget(const std::vector<std::string>& addresses) {
   if (addresses.empty() || state_.empty()) return;
   state_ = without_instances(state_, addresses);
   write_scratch(state_file_, state_);
+  edited_ = true;
+}
+
+void Workspace::untaint(const std::string& address) {
+  tofu_.run({"untaint", "--", address});
+  reread_state();
   edited_ = true;
 }
 

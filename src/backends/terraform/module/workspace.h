@@ -35,7 +35,7 @@ class HeldFolder {
 class Workspace {
  public:
   // Reads the memo's source, inputs and provider versions.
-  Workspace(const std::string& name, const Memo& memo, const process::Environment& environment);
+  Workspace(const std::string& name, const ModuleMemo& memo, const process::Environment& environment);
 
   const Configuration& configuration() const { return configuration_; }
   const std::string& provider_versions() const { return provider_versions_; }
@@ -44,6 +44,7 @@ class Workspace {
   void load_state(const std::string& remembered);
   const std::string& state() const { return state_; }  // empty if there is none yet
   void forget(const std::vector<std::string>& addresses);
+  void untaint(const std::string& address);
   void import(const Overlay& overlay, const std::string& address, const std::string& id);
 
   Plan plan(const Overlay& overlay, const std::vector<std::string>& flags = {});

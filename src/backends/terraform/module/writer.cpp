@@ -1,5 +1,10 @@
 #include "backends/terraform/module/writer.h"
 
+#include <algorithm>
+
+#include "clients/plugin/classify_error.h"
+#include "core/json_writer.h"
+
 namespace graft::terraform {
 
 Writer::Writer(Module& module, std::function<void(const Value&)> journal)
@@ -33,12 +38,11 @@ void Writer::on_event(const Value& event) {
   const Value& hook = event["hook"];
   const std::string& address = hook["resource"]["addr"].str();
   if (event["type"].str() == "apply_start") {
-    const bool is_first = started.empty();
-    started.insert(address);
+    const bool is_first = started_.empty();
+    started_.insert(address);
     if (is_first && module_.memo.has_backend() && lock_.note_taken()) journal();
   }
   if (event["type"].str() != "apply_complete") return;
-  finished.insert(address);
   const auto part = module_.memo.parts.find(address);
   if (hook["action"].str() != "create" || part == module_.memo.parts.end() || !part->second.pending) return;
   made_.insert(address);
@@ -48,53 +52,112 @@ void Writer::on_event(const Value& event) {
   journal();
 }
 
+void Writer::note_items(const PlannedChange& change) {
+  const std::optional<provider::ResourceType> type = module_.objects.type_of(change.type);
+  for (Difference& difference : module_.differences(change)) {
+    if (difference.cause != Difference::Cause::items || (type && type->collection(difference.path) != nullptr))
+      continue;
+    if (difference.after.contains_unknown())
+      difference.after = module_.attributes_in_state(change.address)[difference.attribute];
+    for (const Value& item : added_items(difference)) {
+      module_.memo.parts.at(change.address).items.insert(digest_of_item(item, module_.memo.salt));
+    }
+  }
+}
+
+// An intent that is left behind would claim a namesake that someone makes later. Only a token cannot.
+void Writer::withdraw_unmade(const Plan& plan, const Failure& failure) {
+  const auto* from_tofu = dynamic_cast<const TofuFailure*>(&failure);
+  // A tofu that died may not have told of all that it began.
+  if (from_tofu != nullptr ? from_tofu->diagnostics().empty() : !started_.empty()) return;
+  std::set<std::string> refused;
+  for (const Value& diagnostic : from_tofu != nullptr ? from_tofu->diagnostics() : Value::Items()) {
+    const std::string text = diagnostic["summary"].str() + ": " + diagnostic["detail"].str();
+    const ErrorKind kind = plugin::classify_error(text, {.creates = true}).kind;
+    if (kind != ErrorKind::transient) refused.insert(diagnostic["address"].str());
+  }
+  for (const PlannedChange& change : plan.changes) {
+    if (!change.makes_object() || (started_.contains(change.address) && !refused.contains(change.address))) continue;
+    PartMemo& part = module_.memo.parts.at(change.address);
+    if (part.pending && !part.is_made && part.pending->token.empty() && !part.pending->resumes) part.pending.reset();
+  }
+}
+
 void Writer::take_outcome(const Plan& plan) {
   for (const PlannedChange& change : plan.changes) {
     // A create that failed half-way leaves a tainted object in the state.
     const bool was_absent = module_.attributes_in_state(change.address).is_null();
-    if (change.verb == PlannedChange::Verb::create && was_absent && started.contains(change.address)) {
+    if (change.verb == PlannedChange::Verb::create && was_absent && started_.contains(change.address)) {
       made_.insert(change.address);
     }
   }
-  const Parts before = module_.memo.parts;
-  module_.take_state(std::exchange(made_, {}));
+  const PartMemos before = module_.memo.parts;
+  module_.take_state(made_);
   for (const PlannedChange& change : plan.changes) {
     const bool in_state = !module_.attributes_in_state(change.address).is_null();
     // An update may change the id, and it is still the same object.
     if (change.verb == PlannedChange::Verb::update && in_state) {
-      Part& part = module_.memo.parts.at(change.address);
-      Part same = before.at(change.address);
+      PartMemo& part = module_.memo.parts.at(change.address);
+      PartMemo same = before.at(change.address);
       std::tie(same.id, same.uid, same.import_id) = std::tuple(part.id, part.uid, "");
       part = std::move(same);
+      note_items(change);
+    }
+    if (made_.contains(change.address) && in_state && !change.deposed) {
+      PartMemo& part = module_.memo.parts.at(change.address);
+      const Value& attributes = module_.attributes_in_state(change.address);
+      if (part.pending) part.evidence = module_.objects.evidence_of(part, attributes, module_.fields_of(change), true);
     }
     const bool leaves = change.verb == PlannedChange::Verb::remove || change.verb == PlannedChange::Verb::forget;
     if (leaves && !change.deposed && !in_state) module_.memo.parts.erase(change.address);
   }
-  journal();
 }
 
 void Writer::apply_saved_plan(const Plan& plan) {
-  started.clear();
-  finished.clear();
+  started_.clear();
+  made_.clear();
   try {
     with_lock([&] { module_.workspace().apply([this](const Value& event) { on_event(event); }); });
-  } catch (const Failure&) {
+  } catch (const Failure& failure) {
     take_outcome(plan);
+    withdraw_unmade(plan, failure);
+    journal();
     throw;
   }
   take_outcome(plan);
+  journal();
 }
 
-void Writer::release(const std::string& address) {
-  Part& part = module_.memo.parts.at(address);
-  const Value& attributes = module_.attributes_in_state(address);
-  if (!attributes.is_null() || !part.import_id.empty()) module_.estate.release(part, attributes);
-  part.entries.clear();
+std::set<std::string> Writer::let_go(const std::vector<Departure>& departures) {
+  std::set<std::string> doomed;
+  for (const Departure& departure : departures) {
+    const Value& attributes = module_.attributes_in_state(departure.address);
+    module_.objects.edit_entries(module_.memo.parts.at(departure.address), attributes, departure.edits);
+    if (departure.teardown == Teardown::remove && !attributes.is_null()) doomed.insert(departure.address);
+  }
+  return doomed;
 }
 
-void Writer::remove_stray(const std::string& address) {
-  module_.estate.remove(module_.memo.parts.at(address));
-  module_.memo.parts.erase(address);
+// The state is what knows their order, so each goes before those whose id it holds.
+void Writer::remove_strays(const std::vector<Departure>& departures) {
+  PartMemos& parts = module_.memo.parts;
+  std::map<std::string, std::string> texts;
+  for (const Departure& departure : departures) {
+    const auto part = parts.find(departure.address);
+    if (departure.teardown != Teardown::remove || part == parts.end() || part->second.import_id.empty()) continue;
+    texts[departure.address] = to_json(module_.objects.read_again(part->second, {}));
+  }
+  while (!texts.empty()) {
+    auto next = std::ranges::find_if(texts, [&](const auto& stray) {
+      return std::ranges::none_of(texts, [&](const auto& other) {
+        return other.first != stray.first && other.second.find(to_json(parts.at(stray.first).id)) != std::string::npos;
+      });
+    });
+    if (next == texts.end()) next = texts.begin();
+    module_.objects.remove(parts.at(next->first));
+    parts.erase(next->first);
+    texts.erase(next);
+  }
 }
 
 void Writer::remove_twins() {
@@ -102,7 +165,7 @@ void Writer::remove_twins() {
     const bool exists = !part.import_id.empty() || !module_.attributes_in_state(address).is_null();
     if (!part.pending || !exists) continue;
     try {
-      if (!part.pending->token.empty()) module_.estate.remove_twins(part);
+      if (!part.pending->token.empty()) module_.objects.remove_twins(part, module_.attributes_in_state(address));
     } catch (const Failure& failure) {
       if (failure.error().kind == ErrorKind::transient) throw;
       warnings.push_back(fmt::format("{} was not checked for a twin: {}", address, failure.error().message));

@@ -21,22 +21,24 @@ class Writer {
   void use_backend();
   void clear_stale_lock();  // for when there is nothing to write that would meet it
   void apply_saved_plan(const Plan& plan);
-  void release(const std::string& address);
-  void remove_stray(const std::string& address);
+  // Releases what is to be released. Gives the parts that tofu is to delete.
+  std::set<std::string> let_go(const std::vector<Departure>& departures);
+  void remove_strays(const std::vector<Departure>& departures);  // those to delete that are not in the state
   void remove_twins();
 
-  std::set<std::string> started;  // the addresses that tofu has begun to write
-  std::set<std::string> finished;
   std::vector<std::string> warnings;
 
  private:
   void on_event(const Value& event);
+  void note_items(const PlannedChange& change);
   void take_outcome(const Plan& plan);
+  void withdraw_unmade(const Plan& plan, const Failure& failure);
   void with_lock(const std::function<void()>& command);
 
   Module& module_;
   std::function<void(const Value&)> journal_;
   BackendLock lock_;
+  std::set<std::string> started_;  // the addresses that tofu has begun to write
   std::set<std::string> made_;
 };
 

@@ -50,6 +50,8 @@ class StateDriver : public Driver {
  public:
   explicit StateDriver(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
 
+  Traits traits() const override { return {.only_reads = true}; }
+
   Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {
     check_location(subject.body, subject.position, diagnostics);
     return {};

@@ -3,6 +3,7 @@
 #include "backends/terraform/module/comparison.h"
 #include "backends/terraform/module/declaration.h"
 #include "backends/terraform/module/locks.h"
+#include "backends/terraform/module/memo.h"
 #include "backends/terraform/module/secrecy.h"
 #include "backends/terraform/module/tags.h"
 #include "core/json_writer.h"
@@ -54,26 +55,10 @@ TEST(Comparison, AnEmptyTagIsAChangeAndAnEmptyAttributeIsNone) {
 }
 
 TEST(Tags, BeneathTheModuleAreWhatReleasingWouldLeave) {
-  const Value before = from_json(R"({"tags": {"owner": "eksctl", "team": "old"}})");
-  const Value after = from_json(R"({"tags": {"owner": "eksctl", "team": "net", "env": "prod"}})");
-  Part part;
-  part.tags_beneath = tags_beneath(before, part, {}, {}, "salt");
-  part.entries = plan_tags(before, after, part, {}, "salt").after;
-  EXPECT_EQ(part.entries.size(), 2U);
-  EXPECT_EQ(tags_beneath(after, part, {}, {}, "salt"), before["tags"]);
-}
-
-TEST(Tags, AnotherStacksMarkerOrABreakGlassKeyStopsADelete) {
-  const Subject module{.stack = {"ours"}, .lifecycle = {.on_delete = Teardown::remove}};
-  const auto teardown_with = [&](std::string_view key, const std::string& value) {
-    return teardown_of({}, Value::map({{"tags", Value::map({{std::string(key), value}})}}), module).teardown;
-  };
-  const auto marker = [](const char* stack) {
-    return provider::markers_of({stack}, "m/module.a.t.n[0]", false).front();
-  };
-  EXPECT_EQ(teardown_with(marker_tag, marker("ours")), Teardown::remove);
-  EXPECT_EQ(teardown_with(marker_tag, marker("theirs")), Teardown::release);
-  EXPECT_EQ(teardown_with("graft.dev/delete", "abandon"), Teardown::abandon);
+  const Value live = from_json(R"({"tags": {"owner": "eksctl", "team": "net", "env": "prod"}})");
+  const Value beneath = tags_beneath(live, {{"tags.env", "prod", std::nullopt}, {"tags.team", "net", "old"}}, {});
+  EXPECT_EQ(beneath, from_json(R"({"owner": "eksctl", "team": "old"})"));
+  EXPECT_EQ(tag_entries(live, beneath), from_json(R"({"tags.env": "prod", "tags.team": "net"})"));
 }
 
 TEST(Locks, OnlyOneThatFitsAnAttemptIsGraftsOwn) {
@@ -88,16 +73,16 @@ TEST(Locks, OnlyOneThatFitsAnAttemptIsGraftsOwn) {
 }
 
 TEST(Memo, SurvivesStorageAndRefusesANewerFormat) {
-  Memo memo = read_memo({});
+  ModuleMemo memo = read_memo({});
   memo.source = {.root = "top", .files = {{"top/main.tf", "a"}, {"top/bytes", "\xff"}}, .executables = {"top/bytes"}};
   memo.state = "{}";
-  memo.parts["t.n"] = {.type = "t", .origin = Origin::created, .pending = PendingCreate{"token", true, "id"}};
+  memo.parts["t.n"] = {.type = "t", .pending = PendingCreate{"token", true, "id"}, .is_made = true};
   memo.lock_attempts = {{"me@here", 1, 2}};
   Value stored = to_value(memo);
   EXPECT_TRUE(stored["state"].sensitive());
   EXPECT_EQ(read_memo(stored).source, memo.source);
   EXPECT_EQ(to_value(read_memo(stored)), stored);
-  stored.set("version", 2);
+  stored.set("version", 3);
   EXPECT_THAT(thrown_by([&] { read_memo(stored); }), HasSubstr("a newer graft"));
 }
 

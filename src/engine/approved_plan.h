@@ -10,9 +10,9 @@
 namespace graft::engine {
 
 // What an approved plan allows. The plan must outlive it.
-class Bound {
+class ApprovedPlan {
  public:
-  explicit Bound(const Report* plan);  // nullptr allows everything
+  explicit ApprovedPlan(const Report* plan);  // nullptr allows everything
 
   // Why the write that `row` describes goes beyond the plan, if it does.
   std::optional<Error> refusal(const Row& row, Operation operation) const;

@@ -1,4 +1,4 @@
-#include "engine/bound.h"
+#include "engine/approved_plan.h"
 
 #include <algorithm>
 
@@ -40,7 +40,7 @@ std::string excess(const Row& row, Operation operation, const Row& planned) {
 
 }  // namespace
 
-Bound::Bound(const Report* plan) : unlimited_(plan == nullptr) {
+ApprovedPlan::ApprovedPlan(const Report* plan) : unlimited_(plan == nullptr) {
   if (plan == nullptr) return;
   for (const Row& row : plan->rows) {
     if (row.parts.empty()) rows_.emplace(row.id, &row);
@@ -49,7 +49,7 @@ Bound::Bound(const Report* plan) : unlimited_(plan == nullptr) {
 }
 
 // The parts of a resource that could not be expanded while planning fall under its row.
-const Row* Bound::planned_row(std::string_view id) const {
+const Row* ApprovedPlan::planned_row(std::string_view id) const {
   if (const auto found = rows_.find(id); found != rows_.end()) return found->second;
   for (std::size_t end = id.find_first_of("/["); end != std::string_view::npos; end = id.find_first_of("/[", end + 1)) {
     const auto found = rows_.find(id.substr(0, end));
@@ -58,7 +58,7 @@ const Row* Bound::planned_row(std::string_view id) const {
   return nullptr;
 }
 
-std::optional<Error> Bound::refusal(const Row& row, Operation operation) const {
+std::optional<Error> ApprovedPlan::refusal(const Row& row, Operation operation) const {
   if (unlimited_) return std::nullopt;
   const Row* planned = planned_row(row.id);
   if (planned != nullptr && planned->error) return planned->error;

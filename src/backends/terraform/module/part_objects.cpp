@@ -1,0 +1,318 @@
+#include "backends/terraform/module/part_objects.h"
+
+#include <algorithm>
+
+#include "backends/provider/aliases.h"
+#include "backends/provider/links.h"
+#include "backends/provider/lookup.h"
+#include "backends/provider/natural_key.h"
+#include "backends/provider/proof.h"
+#include "backends/provider/removal.h"
+#include "backends/provider/update.h"
+#include "backends/terraform/module/overlay.h"
+#include "core/encoding.h"
+#include "core/text.h"
+
+namespace graft::terraform {
+namespace {
+
+using provider::Finding;
+using provider::Object;
+
+bool is_a_cloud(const std::string& type) { return !provider::provider_entry(provider_of(type)).place.empty(); }
+
+// `name = var.use_prefix ? null : var.name` is unknown too when it is null, since the provider then makes a name up.
+Value without_generated(Value fields, const provider::ResourceType& type) {
+  std::erase_if(fields.edit_members(), [&](const Member& field) {
+    const provider::Field* schema = type.root().part(field.key);
+    return field.value.is_null() || (field.value.is_unknown() && schema != nullptr && schema->computed);
+  });
+  return fields;
+}
+
+Match match_of(const provider::Reader& reader, const Object& object, std::string found_by) {
+  const bool names_region = !reader.region().empty() && !object.id.ends_with("@" + reader.region());
+  return {names_region ? object.id + "@" + reader.region() : object.id, object.state(), std::move(found_by)};
+}
+
+provider::Objects with_tag(const provider::Reader& reader, std::string_view key, const std::string& value) {
+  if (value.empty() || !reader.type().can_be_found_by_tags()) return {};
+  provider::Objects objects = reader.by_tags(Value::map({{std::string(key), value}}));
+  std::sort(objects.begin(), objects.end(), [](const Object& left, const Object& right) { return left.id < right.id; });
+  return objects;
+}
+
+// The `id` that tofu reports does not import every type.
+std::optional<Object> by_reported_id(const provider::Reader& reader, const std::string& id) {
+  try {
+    return id.empty() ? std::nullopt : reader.by_id(id);
+  } catch (const Failure& failure) {
+    if (failure.error().kind == ErrorKind::transient || failure.error().kind == ErrorKind::denied) throw;
+    return std::nullopt;
+  }
+}
+
+std::optional<Match> recorded_match(const provider::Reader& reader, const PartMemo& part) {
+  if (!part.import_id.empty()) {
+    if (const auto object = reader.by_id(part.import_id)) return Match{part.import_id, object->state(), "by its id"};
+  }
+  if (!part.pending) return std::nullopt;
+  std::optional<Object> made = by_reported_id(reader, part.pending->id);
+  if (!made) {
+    const provider::Objects marked = with_tag(reader, token_tag, part.pending->token);
+    if (!marked.empty()) made = marked.front();
+  }
+  return made ? std::optional(match_of(reader, *made, "by the create that was interrupted")) : std::nullopt;
+}
+
+std::string region_in(const std::string& uid) {
+  const std::vector<std::string> parts = split(uid + "|", '|');
+  return parts.size() < 4 ? "" : parts[parts.size() - 3];
+}
+
+// An unknown that only names another object waits for that object to be made, so nothing can have that key yet.
+Sought::Awaits awaited_in(const provider::ResourceType& type, const Value& fields) {
+  const std::optional<provider::NaturalKey> key = provider::NaturalKey::of(type, fields);
+  const Value& parts = key ? key->fields() : fields;
+  const bool is_prefixed = std::ranges::any_of(fields.members(), [](const Member& field) {
+    return field.key.ends_with("_prefix") && !field.value.str().empty();
+  });
+  const bool awaits_parent = std::ranges::any_of(parts.members(), [&](const Member& part) {
+    return part.value.contains_unknown() && part.key != type.tags() && !provider::is_own_name(type.name(), part.key);
+  });
+  return awaits_parent || is_prefixed ? Sought::Awaits::parent : Sought::Awaits::name;
+}
+
+}  // namespace
+
+bool exists_only_in_state(const std::string& type) {
+  const std::string prefix = provider_of(type);
+  return prefix == "terraform" || prefix == "local" || provider::provider_entry(prefix).ledger_only;
+}
+
+Value declared_fields(const Value& planned, const hcl::Block& block) {
+  Value fields = without_markers(planned);
+  std::erase_if(fields.edit_members(), [&](const Member& field) {
+    const bool is_set = block.argument(field.key) != nullptr || !block.nested(field.key).empty();
+    return field.value.is_null() || (!is_set && (field.value.is_unknown() || field.value == Value::list()));
+  });
+  if (fields["tags"] == Value::map()) fields.erase("tags");
+  return fields;
+}
+
+Value PartObjects::target_of(const PartMemo& part) const {
+  const std::string prefix = provider_of(part.type);
+  const std::string name = part.provider.empty() ? prefix : part.provider;
+  const Value& own = memo_.providers.is_unknown() ? memo_.providers : memo_.providers[name];
+  if (own.is_bool() || name.find(':') != std::string::npos) {
+    fail(ErrorKind::terminal, fmt::format("graft cannot tell where the provider {} leads", name),
+         "configure it in the top module, with no for_each");
+  }
+  const std::string local_name = name.substr(0, name.find('.'));
+  Value target = Value::map({{"provider", provider::type_prefix_of(local_name) == prefix ? local_name : prefix},
+                             {"config", own.is_unknown() ? own : provider_settings(name, own, subject_.target)}});
+  if (name == subject_.target["provider"].str()) target.set("account", subject_.target["account"]);
+  return target;
+}
+
+std::optional<provider::ResourceType> PartObjects::type_of(const std::string& type) const {
+  if (exists_only_in_state(type)) return std::nullopt;
+  try {
+    return providers_.type(type);
+  } catch (const Failure& failure) {
+    // Going on without the catalog would create what exists.
+    if (is_a_cloud(type)) fail(ErrorKind::terminal, failure.error().message, failure.error().hint);
+    return std::nullopt;
+  }
+}
+
+Value PartObjects::default_tags(const PartMemo& part) const {
+  if (provider::provider_entry(provider_of(part.type)).default_tags.empty()) return {};
+  const Value tags = providers_.target(part.type, target_of(part)).default_tags;
+  return tags.is_map() ? tags : Value();
+}
+
+std::optional<PartObjects::Access> PartObjects::connect(const PartMemo& part, const Value& attributes) const {
+  const provider::Target target = providers_.target(part.type, target_of(part));
+  if (target.config.contains_unknown()) return std::nullopt;
+  std::shared_ptr<provider::Cloud> cloud = providers_.connect(target);
+  provider::Reader reader = provider::reader_for(*cloud, part.type, attributes);
+  return Access{std::move(cloud), std::move(reader)};
+}
+
+// tofu can use a provider whose settings graft cannot follow. Only a cloud's have to be followed.
+std::optional<PartObjects::Access> PartObjects::connect_if_possible(const PartMemo& part,
+                                                                    const Value& attributes) const {
+  if (!type_of(part.type)) return std::nullopt;
+  if (is_a_cloud(part.type)) return connect(part, attributes);
+  std::optional<Access> access;
+  Diagnostics().attempt({}, [&] { access = connect(part, attributes); });
+  return access;
+}
+
+PartObjects::Access PartObjects::connect_to_recorded(const PartMemo& part) const {
+  std::optional<Access> access = connect(part, Value::map({{"region", region_in(part.uid)}}));
+  if (!access) fail(ErrorKind::terminal, fmt::format("the settings of the provider {} are not known", part.provider));
+  return std::move(*access);
+}
+
+Place PartObjects::place_of(const PartMemo& part) const {
+  const std::optional<Access> access = connect_if_possible(part, {});
+  return access ? access->cloud->place() : Place();
+}
+
+Subject PartObjects::subject_for(const PartMemo& part) const { return {.stack = subject_.stack, .type = part.type}; }
+
+Observation PartObjects::observe(const PartMemo& part, const Value& attributes, const Value& declared) const {
+  const std::optional<Access> access = attributes.size() == 0 ? std::nullopt : connect_if_possible(part, attributes);
+  if (!access) return {.entries = tag_entries(attributes), .overrides = lifecycle_keys_in(tags_in(attributes))};
+  Subject subject = subject_for(part);
+  subject.entries = declared;
+  const Object object = access->reader.object_of({attributes}, id_of(attributes));
+  Observation observed = provider::observation_of(subject, {access->reader, object});
+  observed.aliases = {alias_of(part.type, object.uid)};
+  provider::name_aliases(access->reader, object, declared, observed);
+  return observed;
+}
+
+std::string PartObjects::import_id_of(const PartMemo& part, const Value& attributes) const {
+  const std::optional<Access> access = connect_if_possible(part, attributes);
+  return access ? match_of(access->reader, access->reader.object_of({attributes}), "").import_id : "";
+}
+
+std::vector<std::string> PartObjects::markers_for(const std::string& address,
+                                                  const provider::ResourceType& type) const {
+  return provider::markers_of(subject_.stack, subject_.slot + "/" + address, type.provider().plain_tags);
+}
+
+Sought PartObjects::look_for(const std::string& address, const PartMemo& part, const Value& fields,
+                             const std::string& given_id) const {
+  const std::optional<provider::ResourceType> type = type_of(part.type);
+  if (!type && !given_id.empty()) return {Match{given_id, {}, "by `imports`"}};
+  if (exists_only_in_state(part.type)) return {.absent = Absent::shown_by("in the state")};
+  const Value find = given_id.empty() ? Value() : Value::map({{"id", given_id}});
+  const bool is_findable = type && provider::can_be_looked_for(*type, fields, find);
+  const std::optional<Access> access = is_findable ? connect(part, fields) : connect_if_possible(part, fields);
+  if (!access) {
+    return {.absent = Absent::not_looked_for("graft cannot reach its provider's objects"),
+            .can_be_looked_for = is_findable};
+  }
+  const provider::Reader& reader = access->reader;
+  if (std::optional<Match> match = recorded_match(reader, part)) return {std::move(match)};
+
+  const std::vector<std::string> markers = markers_for(address, *type);
+  const Finding finding = provider::look_for(reader, {.fields = fields, .find = find, .markers = markers});
+  if (finding.object) return {match_of(reader, *finding.object, given_id.empty() ? finding.found_by : "by `imports`")};
+  if (finding.outcome != Finding::Outcome::not_known_yet) {
+    return {.absent = finding.absent, .can_be_looked_for = finding.outcome != Finding::Outcome::cannot_be_looked_for};
+  }
+  if (!without_generated(fields, *type).contains_unknown()) {
+    const provider::Objects marked = with_tag(reader, marker_tag, markers.front());
+    if (!marked.empty()) return {match_of(reader, marked.front(), "by its marker")};
+  }
+  return {.awaits = awaited_in(*type, fields)};
+}
+
+std::optional<Sought> PartObjects::look_for_new_key(const PartMemo& part, const Value& live,
+                                                    const Value& fields) const {
+  const std::optional<Access> access = connect_if_possible(part, live);
+  if (!access) return std::nullopt;
+  const provider::Reader& reader = access->reader;
+  const Object object = reader.object_of({live}, id_of(live));
+  const provider::Query query{.fields = fields, .heeds_weak_keys = false};
+  const auto key = provider::NaturalKey::of(reader.type(), fields);
+  if (!key || !key->is_known() || key->completed(reader).matches(object)) return std::nullopt;
+  const Finding finding = provider::look_for(reader, query);
+  if (!finding.object) return Sought{.absent = finding.absent};
+  if (provider::same_object(*finding.object, object)) return std::nullopt;
+  return Sought{match_of(reader, *finding.object, finding.found_by)};
+}
+
+// What has the key of the object that it replaces can only be new.
+Absent PartObjects::absence_once_replaced(const PartMemo& part, const Value& fields) const {
+  const std::optional<provider::ResourceType> type = type_of(part.type);
+  const bool has_key = type && provider::NaturalKey::of(*type, fields);
+  return has_key || exists_only_in_state(part.type) ? Absent::shown_by("by its key") : Absent();
+}
+
+Evidence PartObjects::evidence_of(const PartMemo& part, const Value& attributes, const Value& fields,
+                                  bool is_reply) const {
+  const std::optional<Access> access = connect_if_possible(part, attributes);
+  if (!access) return Evidence::none;
+  const provider::Reader& reader = access->reader;
+  const Object object = reader.object_of({attributes}, id_of(attributes));
+  if (is_reply && provider::is_made_anew(reader.type(), fields, object)) return Evidence::assigned_id;
+  // What a new VPC comes with is as new as the VPC.
+  if (reader.type().returns_existing() && !part.pending->was_free && fields.contains_unknown()) return Evidence::none;
+  Value known = fields;
+  for (Member& field : known.edit_members()) {
+    if (field.value.contains_unknown()) field.value = attributes[field.key];
+  }
+  return provider::evidence_of(reader, known, object, part.pending->token);
+}
+
+std::optional<Match> PartObjects::find_recorded(const PartMemo& part) const {
+  return type_of(part.type) ? recorded_match(connect_to_recorded(part).reader, part) : std::nullopt;
+}
+
+// A namesake that someone has made since is not the part.
+std::optional<Object> PartObjects::read(const Access& access, const PartMemo& part, const Value& attributes) const {
+  std::optional<Object> object =
+      attributes.is_null() ? access.reader.by_id(part.import_id) : access.reader.by_state({attributes});
+  return object && uid_of(part.type, object->state()) == part.uid ? object : std::nullopt;
+}
+
+Value PartObjects::read_again(const PartMemo& part, const Value& attributes) const {
+  if (!is_a_cloud(part.type) && (!attributes.is_null() || !connect_if_possible(part, {}))) {
+    return attributes.is_null() ? Value::map() : attributes;
+  }
+  const std::optional<Object> object = read(connect_to_recorded(part), part, attributes);
+  return object ? object->state() : Value();
+}
+
+Value PartObjects::markers(const std::string& address, const PartMemo& part, const Value& planned,
+                           const std::string& token) const {
+  const std::optional<provider::ResourceType> type = type_of(part.type);
+  if (!type || type->tags() != "tags" ||
+      !provider::is_marked(*type, provider::NaturalKey::of(*type, without_generated(planned, *type)))) {
+    return {};
+  }
+  return Value::map({{std::string(marker_tag), markers_for(address, *type).front()}, {std::string(token_tag), token}});
+}
+
+void PartObjects::edit_entries(const PartMemo& part, const Value& attributes, std::vector<EntryEdit> edits) const {
+  if (edits.empty()) return;
+  const Access access = connect_to_recorded(part);
+  std::optional<Object> object = read(access, part, attributes);
+  if (!object) return;
+  const Subject subject = subject_for(part);
+  const Observation observed = provider::observation_of(subject, {access.reader, std::move(*object)});
+  std::erase_if(edits, [&](const EntryEdit& edit) { return !edit.after && !observed.entries.contains(edit.path); });
+  const Change change{Operation::release, subject, observed, std::move(edits), "", memo_.salt};
+  if (!change.edits.empty()) provider::write_update(change, provider::preview_update(change));
+}
+
+void PartObjects::delete_object(const Access& access, const PartMemo& part, const Object& object) const {
+  const Subject subject = subject_for(part);
+  const Observation observed = provider::observation_of(subject, {access.reader, object});
+  provider::write_removal({Operation::remove, subject, observed, {}, random_hex(20)});
+}
+
+void PartObjects::remove(const PartMemo& part) const {
+  const Access access = connect_to_recorded(part);
+  if (const std::optional<Object> object = read(access, part, {})) delete_object(access, part, *object);
+}
+
+void PartObjects::remove_twins(const PartMemo& part, const Value& attributes) const {
+  const Access access = connect_to_recorded(part);
+  const std::optional<Object> own =
+      attributes.is_null() ? read(access, part, {}) : access.reader.object_of({attributes});
+  if (!own || !access.reader.type().can_be_found_by_tags()) return;
+  for (const Object& twin : provider::twins_of(access.reader, *own, part.pending->token)) {
+    const std::string uid = uid_of(part.type, twin.state());
+    const auto is_it = [&](const auto& entry) { return entry.second.uid == uid; };
+    if (std::ranges::none_of(memo_.parts, is_it)) delete_object(access, part, twin);
+  }
+}
+
+}  // namespace graft::terraform

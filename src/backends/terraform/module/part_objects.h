@@ -1,0 +1,87 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/provider/providers.h"
+#include "backends/provider/reader.h"
+#include "backends/terraform/hcl/syntax.h"
+#include "backends/terraform/module/memo.h"
+#include "model/backend.h"
+
+namespace graft::terraform {
+
+bool exists_only_in_state(const std::string& type);  // random_id, terraform_data
+// A plan also holds what the provider will compute, as unknown. That is no part of a declaration.
+Value declared_fields(const Value& planned, const hcl::Block& block);
+
+// An object that a module would create, and that is there already.
+struct Match {
+  std::string import_id;
+  Value attributes;
+  std::string found_by;
+};
+
+struct Sought {
+  std::optional<Match> match;
+  Absent absent;
+  bool can_be_looked_for = true;
+  enum class Awaits { nothing, parent, name };
+  Awaits awaits = Awaits::nothing;  // the part of its key that is known only during apply
+};
+
+// The live objects behind a module's parts, reached through graft's own providers and catalog.
+class PartObjects {
+ public:
+  PartObjects(provider::Providers& providers, const Subject& subject, const ModuleMemo& memo)
+      : providers_(providers), subject_(subject), memo_(memo) {}
+
+  // Nothing for a type that graft has no schema of. It contacts no cloud.
+  std::optional<provider::ResourceType> type_of(const std::string& type) const;
+  Value default_tags(const PartMemo& part) const;
+  Place place_of(const PartMemo& part) const;  // with no id if its provider has none, or if that is not known yet
+  // What a resource of that type would be seen as, with no call. `declared` are its entries.
+  Observation observe(const PartMemo& part, const Value& attributes, const Value& declared) const;
+  std::string import_id_of(const PartMemo& part, const Value& attributes) const;  // empty if it cannot be told
+
+  // A `given_id` that matches nothing is an error.
+  Sought look_for(const std::string& address, const PartMemo& part, const Value& fields,
+                  const std::string& given_id) const;
+  // For one that exists. Nothing if it keeps its key; else what the new key leads to.
+  std::optional<Sought> look_for_new_key(const PartMemo& part, const Value& live, const Value& fields) const;
+  Absent absence_once_replaced(const PartMemo& part, const Value& fields) const;
+  Evidence evidence_of(const PartMemo& part, const Value& attributes, const Value& fields, bool is_reply) const;
+  std::optional<Match> find_recorded(const PartMemo& part) const;  // by its import id, or by what its create left
+  // Null if it has gone. `attributes` are the part's in the state, or null if it has an import id.
+  Value read_again(const PartMemo& part, const Value& attributes) const;
+  // The tags to create it with; null for a type that gets none.
+  Value markers(const std::string& address, const PartMemo& part, const Value& planned, const std::string& token) const;
+
+  void edit_entries(const PartMemo& part, const Value& attributes, std::vector<EntryEdit> edits) const;
+  void remove(const PartMemo& part) const;
+  void remove_twins(const PartMemo& part, const Value& attributes) const;  // what a retried create made beside it
+
+ private:
+  // It keeps the provider's process running.
+  struct Access {
+    std::shared_ptr<provider::Cloud> cloud;
+    provider::Reader reader;
+  };
+
+  Value target_of(const PartMemo& part) const;
+  std::optional<Access> connect(const PartMemo& part, const Value& attributes) const;
+  std::optional<Access> connect_if_possible(const PartMemo& part, const Value& attributes) const;
+  Access connect_to_recorded(const PartMemo& part) const;
+  std::optional<provider::Object> read(const Access& access, const PartMemo& part, const Value& attributes) const;
+  std::vector<std::string> markers_for(const std::string& address, const provider::ResourceType& type) const;
+  Subject subject_for(const PartMemo& part) const;
+  void delete_object(const Access& access, const PartMemo& part, const provider::Object& object) const;
+
+  provider::Providers& providers_;
+  const Subject& subject_;
+  const ModuleMemo& memo_;
+};
+
+}  // namespace graft::terraform

@@ -1,0 +1,97 @@
+#include "backends/terraform/module/parts.h"
+
+#include <algorithm>
+
+#include "backends/provider/meaning.h"
+#include "backends/terraform/module/tags.h"
+
+namespace graft::terraform {
+namespace {
+
+using Verb = PlannedChange::Verb;
+
+FieldChange describe_creation(Module& module, const PlannedChange& change) {
+  Value declared = without_markers(change.after);
+  const hcl::Block* block = module.block_of(change.address);
+  std::erase_if(declared.edit_members(), [&](const Member& attribute) {
+    return provider::is_blank(attribute.value) || block == nullptr || !declares(*block, attribute.key);
+  });
+  return {change.address, {}, std::move(declared)};
+}
+
+std::vector<FieldChange> describe_differences(Module& module, const PlannedChange& change) {
+  std::vector<Difference> differences = module.differences(change);
+  const std::optional<provider::ResourceType> type = module.objects.type_of(change.type);
+  const bool is_imported = !module.memo.parts.at(change.address).import_id.empty();
+  std::erase_if(differences, [&](const Difference& difference) {
+    const bool is_made_up = is_imported && type && type->is_option(difference.attribute);  // by the import
+    const bool is_computed_anew = change.verb == Verb::replace && difference.after.is_unknown() &&
+                                  !provider::is_among(difference.attribute, change.immutable);
+    return !difference.is_material() || is_made_up || is_computed_anew;
+  });
+  return describe_update(change.address, differences);
+}
+
+Part part_of(Module& module, const Planner& planner, const PlannedChange& change) {
+  Part part = module.part_at(change.address, change.before, change.after);
+  part.is_let_go = change.verb == Verb::forget;
+  if (!part.is_declared) return part;
+  const Sought sought = planner.adoption().outcome_of(change.address);
+  part.observed.absent = sought.absent;
+  if (sought.match) part.observed.found_by = sought.match->found_by;
+  Preview& preview = part.preview;
+  preview.changes = change.verb == Verb::create ? std::vector{describe_creation(module, change)}
+                                                : describe_differences(module, change);
+  if (change.verb == Verb::replace) {
+    preview.immutable = change.immutable;
+    if (preview.immutable.empty()) preview.immutable = {"what tofu replaces it for"};
+    // A value that lives in the state alone is nobody's object.
+    part.observed.wants_redo = change.tainted || exists_only_in_state(change.type);
+  }
+  const Restraint& restraint = planner.restraint();
+  part.would_write = change.makes_object() || !preview.changes.empty() || restraint.own_edits.contains(change.address);
+  if (const auto hidden = restraint.hidden.find(change.address); hidden != restraint.hidden.end()) {
+    preview.changes.insert(preview.changes.end(), hidden->second.changes.begin(), hidden->second.changes.end());
+    preview.notes = hidden->second.notes;
+  }
+  return part;
+}
+
+}  // namespace
+
+std::vector<Part> parts_of(Module& module, const Planner& planner, const Plan& plan) {
+  std::vector<Part> parts;
+  for (const PlannedChange& change : plan.changes) {
+    if (!change.deposed) parts.push_back(part_of(module, planner, change));
+  }
+  for (const std::string& address : planner.excluded()) parts.push_back(module.part_at(address, {}, Value::map()));
+  return parts;
+}
+
+std::vector<FieldChange> check_plan(Module& module, const Planner& planner, const Plan& plan) {
+  std::vector<Error> refusals = planner.restraint().refusals;
+  std::vector<FieldChange> deposed;
+  for (const PlannedChange& change : plan.changes) {
+    if (change.deposed) {
+      const Leeway leeway = module.subject.parts->leeway_of(module.part_at(change.address, change.before, {}));
+      deposed.push_back({change.address, id_of(change.before), {}, "delete: it was replaced", true});
+      if (leeway.origin == Origin::created || leeway.may_remove) continue;
+      refusals.push_back({.message = fmt::format("{} has a deposed object, {}, that graft did not create",
+                                                 change.address, id_of(change.before)),
+                          .hint = "finish that replacement with tofu"});
+    }
+    // What hangs on an adopted object may well exist, and creating it could overwrite it.
+    const bool is_unseen =
+        change.verb == Verb::create && !planner.adoption().outcome_of(change.address).can_be_looked_for;
+    if (is_unseen && module.subject.lifecycle.adopt && module.refers_to(change.after, Origin::adopted)) {
+      refusals.push_back(
+          {.message = change.address + " belongs to an adopted object, and graft cannot tell whether it exists",
+           .hint = "under the module's `imports`, give this address its import id; or \"\" to have it created, which "
+                   "may overwrite one that exists"});
+    }
+  }
+  if (!refusals.empty()) throw Failure(refusals);
+  return deposed;
+}
+
+}  // namespace graft::terraform

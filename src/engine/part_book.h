@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/record_book.h"
+#include "engine/step.h"
+#include "model/part.h"
+#include "ownership/needs.h"
+
+namespace graft::engine {
+
+class Run;
+
+// What the parts of one resource come to, for its row and its write.
+struct PartsReview {
+  std::vector<FieldChange> changes;
+  std::vector<FieldChange> unwritten;  // differences that the lifecycle lets graft only report
+  std::vector<std::string> notes;
+  std::vector<Error> refusals;
+  std::vector<Departure> departures;
+  bool creates = false;
+};
+
+// Takes each part of one resource through the steps of any other, and keeps their records.
+class PartBook final : public PartRules {
+ public:
+  PartBook(Run& run, const Subject& parent, Lineage lineage);  // `parent` is its job's, and must outlive it
+
+  void reload();
+  Leeway leeway_of(const Part& part) const override;
+  void check_place(const std::string& address, const Place& place) const override;
+  void begin(const std::vector<Part>& parts) override;
+
+  // `needed` says why some have to stay; without it, that is worked out among these parts.
+  PartsReview review(const std::vector<Part>& parts, const std::map<std::string, std::string>* needed = nullptr);
+  std::vector<ownership::Leaver> leavers(const std::vector<Part>& parts) const;
+  void store();                                 // the records of the last review, as they are before any write
+  void settle(const std::vector<Part>& parts);  // after the write, with those that remain
+
+ private:
+  struct PartStep {
+    Subject subject;
+    Record record;
+    policy::Decision decision;
+    policy::EntryFacts facts;
+    policy::EntryPlan entries;
+    bool waits = false;  // it leaves, once no resource is in doubt
+  };
+
+  Subject subject_of(const Part& part) const;
+  PartStep first_step(const Part& part) const;
+  PartStep decide_declared(const Part& part, const std::string& asker) const;
+  PartStep decide_leaving(const Part& part, const std::string& asker) const;
+  std::map<std::string, PartStep> decide(const std::vector<Part>& parts,
+                                         const std::map<std::string, std::string>* needed, PartsReview& review) const;
+  void describe_declared(const Part& part, const PartStep& step, PartsReview& review) const;
+  void describe_leaving(const Part& part, const PartStep& step, PartsReview& review) const;
+  Ledger::Ticket put(Record record);
+
+  Run& run_;
+  const Subject& parent_;
+  Lineage lineage_;
+  std::map<std::string, RecordBook::Shared> records_;  // by address
+  std::map<std::string, PartStep> steps_;
+  std::vector<FieldChange> approved_;
+};
+
+}  // namespace graft::engine

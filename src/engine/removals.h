@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/mutex.h"
+#include "engine/record_book.h"
+#include "engine/step.h"
+#include "ownership/holdings.h"
+
+namespace graft::engine {
+
+// One run's index of holdings, and the removals that were put to it. An entry or a part that is dropped comes up before
+// the index is complete. So each answer is kept, and asked for again once it is. Threads may share it.
+class Removals {
+ public:
+  Removals(RecordBook& records, ownership::Holdings foreseen) : records_(records), foreseen_(std::move(foreseen)) {}
+
+  // Both return the others that hold the object.
+  ownership::Holders hold(const Seen& seen, const Value& entries);
+  ownership::Holders hold_address(const Subject& subject, const Place& place);
+  void resolve(const std::string& id);  // that resource has made all its holdings known
+
+  // `asker` is the id of the job that is run again if the answer changes; with none, the answer is not kept.
+  ownership::Demand demand_for(const Seen& seen, const std::string& asker);
+  // The plan for an object's entries, in which no entry goes that another resource wants or may want.
+  policy::EntryPlan plan_entries(const Seen& seen, policy::EntryFacts& facts, const std::string& asker);
+  policy::EntryPlan plan_release(const Seen& seen, const Record& record);
+  bool is_held(const Record& record) const;
+  bool has_asked(const std::string& asker) const;
+
+  // Every resource has been looked at, but those in doubt. Returns the askers whose answers have changed.
+  std::set<std::string> complete(const std::vector<ownership::Doubt>& failed);
+  void settle_handovers();
+  // An object that stays in the stack under another id keeps its origin and the values to restore.
+  void hand_over(const Seen& seen, const Record& leaving);
+  ownership::Holdings foresight(const std::vector<ownership::Doubt>& unresolved) const;
+
+ private:
+  struct Question {
+    ownership::Removal removal;
+    ownership::Demand::Answer answer;
+    Value live_entries;
+  };
+
+  struct Handover {
+    ownership::Keys keys;
+    Record from;
+    Value live_entries;
+  };
+
+  ownership::Demand ask(ownership::Removal removal, const Value& live_entries, const std::string& asker);
+  void spare_wanted(const Seen& seen, const std::set<std::string>& paths, policy::EntryFacts& facts,
+                    const std::string& asker);
+  void bequeath(const ownership::Keys& keys, const Record& from, const Value& live_entries, bool with_origin);
+
+  RecordBook& records_;
+  mutable Mutex mutex_;
+  ownership::Holdings holdings_ ABSL_GUARDED_BY(mutex_);
+  ownership::Holdings foreseen_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, std::vector<Question>> questions_ ABSL_GUARDED_BY(mutex_);
+  std::vector<Handover> handovers_ ABSL_GUARDED_BY(mutex_);  // until each heir has its record
+};
+
+}  // namespace graft::engine

@@ -1,0 +1,1 @@
+graft_library(ownership USES graft_model TESTS_USE graft_input)
