@@ -40,14 +40,12 @@ def test_resources_that_crash_the_provider_fail_alone(graft, aws):
 
 
 def test_a_create_that_crashes_the_provider_fails_alone(graft, aws):
-    ecs = aws.client("ecs")
-    cluster = ecs.create_cluster(clusterName="main")["cluster"]["clusterArn"]
-    ecs.register_task_definition(family="web", containerDefinitions=[{"name": "app", "image": "app:1", "memory": 128}])
-    service = cloud("web", "aws_ecs_service", name="web", cluster=cluster, task_definition="web:1")
+    aws.before = lambda call: (200, b"{}") if call.action == "CreateCluster" else None  # the provider expects a cluster
     groups = [cloud(f"log{n}", "aws_cloudwatch_log_group", name=f"app{n}") for n in range(12)]
 
-    rows = graft.apply([service | {"lifecycle": {"adopt": False}}, *groups], code=1).rows
+    rows = graft.apply([cloud("main", "aws_ecs_cluster", name="main"), *groups], code=1).rows
 
-    assert {id for id, row in rows.items() if row["error"]} == {"web"}
-    assert "panic: " in rows["web"]["error"]
+    assert {id for id, row in rows.items() if row["error"]} == {"main"}
+    assert "panic: " in rows["main"]["error"]
+    assert aws.writes().count("CreateCluster") == 2  # the second time alone, after a look
     assert len(aws.client("logs").describe_log_groups()["logGroups"]) == 12
