@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "backends/kubernetes/address.h"
+#include "controller/reconcile_context.h"
 #include "controller/runtime/fenced_ledger.h"
 #include "controller/runtime/kind_watch.h"
 #include "controller/telemetry/announce.h"
 #include "controller/telemetry/log.h"
-#include "controller/workplace.h"
 #include "core/encoding.h"
 #include "core/json_writer.h"
 #include "engine/engine.h"
@@ -108,7 +108,7 @@ class Attempt {
   void prepare() {
     if (is_interrupted()) fail(ErrorKind::transient, "interrupted");
     if (!object_.is_deleted()) object_.set_finalizer(true);
-    const Tenant& tenant = workplace_.emplace(facilities_, turn_, controls_).tenant();
+    const Tenant& tenant = context_.emplace(facilities_, turn_, controls_).tenant();
     std::string basis = fingerprint_of(object_.value()) + tenant.aws_role;
     if (basis != memory_.basis) {
       memory_.basis = std::move(basis);
@@ -116,9 +116,9 @@ class Attempt {
       memory_.history = {};
     }
     if (object_.is_deleted()) {
-      kind_.before_teardown(object_.value(), *workplace_);
+      kind_.before_teardown(object_.value(), *context_);
     } else {
-      stack_ = kind_.declare(object_.value(), *workplace_);
+      stack_ = kind_.declare(object_.value(), *context_);
       stack_->name = name_;
     }
     // The CLI takes the lock only while the object is missing or suspended, so one look after each change is enough.
@@ -199,7 +199,7 @@ class Attempt {
     return outcome;
   }
 
-  engine::Work work() const { return {name_, stack_ ? &*stack_ : nullptr, workplace_->drivers(), *ledger_}; }
+  engine::Work work() const { return {name_, stack_ ? &*stack_ : nullptr, context_->drivers(), *ledger_}; }
 
   engine::Plan make_plan() {
     engine::Plan plan = engine::plan(work(), fresh_options());
@@ -225,7 +225,7 @@ class Attempt {
                             .revision = revision_of(object_.value()),
                             .held_back = holds_.writes};
     options.refusal = [this](const Subject& subject) -> std::optional<Error> {
-      if (std::optional<Error> error = refusal(workplace_->tenant(), subject)) {
+      if (std::optional<Error> error = refusal(context_->tenant(), subject)) {
         calls_.refused.insert(subject.id);
         return error;
       }
@@ -252,7 +252,7 @@ class Attempt {
   const StackName name_;
   const Election::Term term_;
 
-  std::optional<Workplace> workplace_;
+  std::optional<ReconcileContext> context_;
   std::optional<Stack> stack_;  // unset at teardown
   std::unique_ptr<Ledger> ledger_;
   History::Holds holds_;  // of the last run of the engine

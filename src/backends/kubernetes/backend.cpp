@@ -30,8 +30,8 @@ Value own_fields_of(Value manifest) {
 
 class ClusterBackend final : public Backend {
  public:
-  ClusterBackend(const kube::Client& client, std::string space, SightingListener on_sighting)
-      : client_(client.throttled()), kinds_(client_), space_(std::move(space)), on_sighting_(std::move(on_sighting)) {}
+  ClusterBackend(const kube::Client& client, std::string space, ReadListener on_read)
+      : client_(client.throttled()), kinds_(client_), space_(std::move(space)), on_read_(std::move(on_read)) {}
 
   Place place() override {
     const std::string uid = client_.discovery().cluster_uid();
@@ -69,7 +69,7 @@ class ClusterBackend final : public Backend {
     locate(subjects, on_observed, locators, indexes);
     const auto sighted = [&](std::size_t at, std::optional<std::string> version) {
       const Locator& locator = locators[at];
-      if (on_sighting_) on_sighting_({client_, *locator.resource, locator.space, locator.name, std::move(version)});
+      if (on_read_) on_read_({client_, *locator.resource, locator.space, locator.name, std::move(version)});
     };
     for (std::size_t at = 0; at < locators.size(); ++at) sighted(at, std::nullopt);
     const auto found = [&](std::size_t at, Value object) {
@@ -106,9 +106,9 @@ class ClusterBackend final : public Backend {
     const Task task{client_, kinds_, change};
     Written written = carry_out(task, preview);
     const Observation& present = written.observed.presence == Presence::present ? written.observed : change.observed;
-    if (on_sighting_ && present.presence == Presence::present) {
-      on_sighting_({client_, *detail_of(present).resource, task.address.space, task.address.name,
-                    written.observed.value["metadata"]["resourceVersion"].str()});
+    if (on_read_ && present.presence == Presence::present) {
+      on_read_({client_, *detail_of(present).resource, task.address.space, task.address.name,
+                written.observed.value["metadata"]["resourceVersion"].str()});
     }
     return written;
   }
@@ -196,13 +196,13 @@ class ClusterBackend final : public Backend {
   kube::Client client_;
   Kinds kinds_;
   std::string space_;
-  SightingListener on_sighting_;
+  ReadListener on_read_;
 };
 
 }  // namespace
 
-std::shared_ptr<Backend> make_backend(const kube::Client& client, std::string space, SightingListener on_sighting) {
-  return std::make_shared<ClusterBackend>(client, std::move(space), std::move(on_sighting));
+std::shared_ptr<Backend> make_backend(const kube::Client& client, std::string space, ReadListener on_read) {
+  return std::make_shared<ClusterBackend>(client, std::move(space), std::move(on_read));
 }
 
 }  // namespace graft::kubernetes

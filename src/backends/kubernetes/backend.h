@@ -11,7 +11,7 @@
 namespace graft::kubernetes {
 
 // What a run knows of one object, for a caller that watches for changes to it.
-struct Sighting {
+struct ObjectRead {
   const kube::Client& client;
   const kube::ApiResource& resource;
   std::string space;
@@ -19,9 +19,9 @@ struct Sighting {
   // The resourceVersion that was read or written, empty if the object is absent. Unset just before a read.
   std::optional<std::string> version;
 };
-using SightingListener = std::function<void(const Sighting&)>;  // called from any thread
+using ReadListener = std::function<void(const ObjectRead&)>;  // called from any thread
 
 // The objects of one cluster, for one run. `space` is the namespace of those that name none.
-std::shared_ptr<Backend> make_backend(const kube::Client& client, std::string space, SightingListener on_sighting);
+std::shared_ptr<Backend> make_backend(const kube::Client& client, std::string space, ReadListener on_read);
 
 }  // namespace graft::kubernetes

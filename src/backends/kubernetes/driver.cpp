@@ -1,13 +1,13 @@
 #include "backends/kubernetes/driver.h"
 
 #include <map>
-#include <mutex>
 
 #include "backends/kubernetes/backend.h"
 #include "backends/kubernetes/builtin_kinds.h"
 #include "backends/kubernetes/manifest.h"
 #include "backends/kubernetes/target.h"
 #include "core/json_writer.h"
+#include "core/mutex.h"
 
 namespace graft::kubernetes {
 namespace {
@@ -75,7 +75,7 @@ class KubernetesDriver final : public ClusterDriver {
   std::shared_ptr<Backend> connect(const Subject& subject) override {
     const kube::Client client = client_of(subject);
     std::string space = space_in(subject.target["kubernetes"], client);
-    return make_backend(client, std::move(space), settings_.on_sighting);
+    return make_backend(client, std::move(space), settings_.on_read);
   }
 
  private:
@@ -107,7 +107,7 @@ class KubernetesDriver final : public ClusterDriver {
       fail(ErrorKind::denied, "a stack in this namespace may reach another cluster only through kubeconfigSecret");
     }
     const std::string key = is_default ? "" : to_json(target) + folder;
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     auto found = clients_.find(key);
     if (found == clients_.end())
       found = clients_.emplace(key, settings_.client_for(target_config(target, folder, settings_.selection))).first;
@@ -121,8 +121,8 @@ class KubernetesDriver final : public ClusterDriver {
   }
 
   Settings settings_;
-  std::mutex mutex_;
-  std::map<std::string, kube::Client> clients_;
+  Mutex mutex_;
+  std::map<std::string, kube::Client> clients_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

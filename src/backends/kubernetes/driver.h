@@ -17,7 +17,7 @@ struct Settings {
   std::optional<kube::Client> client;  // in place of the kubeconfig; pass Client::as_user to impersonate
   // A confined stack reaches other clusters only through a kubeconfigSecret that names no program and no file.
   kube::Trust trust = kube::Trust::full;
-  SightingListener on_sighting;  // optional
+  ReadListener on_read;  // optional
   // Gives the client of another cluster. A caller that makes many drivers can share them.
   std::function<kube::Client(kube::Config)> client_for = [](kube::Config config) {
     return kube::Client(std::move(config));

@@ -41,15 +41,15 @@ void Drift::begin(const std::string& owner) {
   for (const auto& [feed, object] : state.objects) feed->interests[object][owner].is_current = false;
 }
 
-void Drift::note(const std::string& owner, const std::string& user, const kubernetes::Sighting& sighting) {
-  if (!sighting.resource.listable) return;
+void Drift::note(const std::string& owner, const std::string& user, const kubernetes::ObjectRead& reading) {
+  if (!reading.resource.listable) return;
   const Lock lock(mutex_);
-  Feed& feed = feed_for(user, sighting);
-  std::string object = sighting.space + "/" + sighting.name;
+  Feed& feed = feed_for(user, reading);
+  std::string object = reading.space + "/" + reading.name;
   Interest& interest = feed.interests[object][owner];
   interest.is_current = true;
-  interest.seen = sighting.version;
-  if (!sighting.version) interest.heard.reset();  // the read that follows is newer
+  interest.seen = reading.version;
+  if (!reading.version) interest.heard.reset();  // the read that follows is newer
   owners_[owner].objects.emplace(&feed, std::move(object));
 }
 
@@ -92,22 +92,22 @@ std::size_t Drift::watches() const {
 }
 
 // Every namespace at once, with the controller's rights; where that is denied, one namespace with the reader's.
-Drift::Feed& Drift::feed_for(const std::string& user, const kubernetes::Sighting& sighting) {
-  const bool is_home = &sighting.client.discovery() == &home_.discovery();
-  const std::string access = is_home ? "" : access_of(sighting.client);
-  std::string path = sighting.resource.collection("");
+Drift::Feed& Drift::feed_for(const std::string& user, const kubernetes::ObjectRead& reading) {
+  const bool is_home = &reading.client.discovery() == &home_.discovery();
+  const std::string access = is_home ? "" : access_of(reading.client);
+  std::string path = reading.resource.collection("");
   std::string key = access + path;
   const auto denial = denied_until_.find(key);
   const bool spans = denial == denied_until_.end() || home_.time().now() > denial->second;
   if (!spans) {
-    path = sighting.resource.collection(sighting.space);
+    path = reading.resource.collection(reading.space);
     key = fmt::format("{}{} as {}", access, path, user.empty() || !is_home ? "itself" : user);
   }
   std::unique_ptr<Feed>& feed = feeds_[key];
   if (!feed) {
     feed = std::make_unique<Feed>(Feed{key, spans});
     feed->watch =
-        std::make_unique<kube::Watch>(spans && is_home ? home_ : sighting.client,
+        std::make_unique<kube::Watch>(spans && is_home ? home_ : reading.client,
                                       kube::Listing{.path = path, .metadata_only = true}, listener_for(*feed));
   }
   return *feed;

@@ -24,8 +24,8 @@ class Drift {
   ~Drift();
 
   void begin(const std::string& owner);
-  // `user` is whom the sighting's client impersonates, if it is for the controller's own cluster.
-  void note(const std::string& owner, const std::string& user, const kubernetes::Sighting& sighting);
+  // `user` is whom the reading's client impersonates, if it is for the controller's own cluster.
+  void note(const std::string& owner, const std::string& user, const kubernetes::ObjectRead& reading);
   // Unless the reconcile was cut short, what it did not read is no longer watched.
   void end(const std::string& owner, bool was_cut_short);
   void forget(const std::string& owner);
@@ -41,7 +41,7 @@ class Drift {
 
   // One owner's view of one object.
   struct Interest {
-    std::optional<std::string> seen;  // as in Sighting::version
+    std::optional<std::string> seen;  // as in ObjectRead::version
     std::optional<News> heard;        // the latest, while its owner runs
     bool is_current = true;           // the owner's latest reconcile read it
     bool was_listed = false;
@@ -66,7 +66,7 @@ class Drift {
 
   using Feeds = std::map<std::string, std::unique_ptr<Feed>>;
 
-  Feed& feed_for(const std::string& user, const kubernetes::Sighting& sighting) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Feed& feed_for(const std::string& user, const kubernetes::ObjectRead& reading) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   kube::Watch::Listener listener_for(Feed& feed);
   void tell(const std::string& owner, Interest& interest, const News& news) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void on_failure(Feed& feed, const Failure& failure);

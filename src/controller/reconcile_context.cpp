@@ -1,4 +1,4 @@
-#include "controller/workplace.h"
+#include "controller/reconcile_context.h"
 
 #include "backends/kubernetes/driver.h"
 #include "dialects/ack/kinds.h"
@@ -18,7 +18,7 @@ Surroundings::Rights rights_to_read(const dialects::ObjectName& object, const Te
 
 }  // namespace
 
-Workplace::Workplace(const Facilities& facilities, const Turn& turn, const Controls& controls)
+ReconcileContext::ReconcileContext(const Facilities& facilities, const Turn& turn, const Controls& controls)
     : facilities_(facilities), turn_(turn), client_(facilities.client) {
   tenant_ = tenant_of(turn.space, controls.service_account, facilities.settings.trusted_namespaces,
                       [this](const kube::ApiResource& resource, const std::string& space, const std::string& name) {
@@ -31,8 +31,7 @@ Workplace::Workplace(const Facilities& facilities, const Turn& turn, const Contr
       .selection = {facilities.settings.kubeconfig, facilities.settings.context, space},
       .client = client_,
       .trust = tenant_.trusted ? kube::Trust::full : kube::Trust::confined,
-      .on_sighting =
-          [this](const kubernetes::Sighting& seen) { facilities_.drift.note(turn_.key, tenant_.user, seen); },
+      .on_read = [this](const kubernetes::ObjectRead& seen) { facilities_.drift.note(turn_.key, tenant_.user, seen); },
       .client_for = [this](kube::Config config) { return facilities_.other_clusters.get(std::move(config)); }};
   wiring::Toolkit toolkit = wiring::make_toolkit(cluster, facilities.providers);
   drivers_ = confined(std::move(toolkit.drivers), tenant_);
@@ -46,16 +45,16 @@ Workplace::Workplace(const Facilities& facilities, const Turn& turn, const Contr
   context_.validate = [this](const Stack& stack, Diagnostics& faults) { engine::validate(stack, drivers_, faults); };
 }
 
-std::optional<Value> Workplace::read(const kube::ApiResource& resource, const std::string& space,
-                                     const std::string& name, Rights rights) {
+std::optional<Value> ReconcileContext::read(const kube::ApiResource& resource, const std::string& space,
+                                            const std::string& name, Rights rights) {
   const bool as_tenant = rights == Rights::tenant;
   const std::string user = as_tenant ? tenant_.user : "";
-  kubernetes::Sighting sighting{as_tenant ? client_ : facilities_.client, resource, resource.namespaced ? space : "",
-                                name};
-  facilities_.drift.note(turn_.key, user, sighting);
-  std::optional<Value> object = sighting.client.get(resource.path(space, name));
-  sighting.version = object ? (*object)["metadata"]["resourceVersion"].str() : "";
-  facilities_.drift.note(turn_.key, user, sighting);
+  kubernetes::ObjectRead reading{as_tenant ? client_ : facilities_.client, resource, resource.namespaced ? space : "",
+                                 name};
+  facilities_.drift.note(turn_.key, user, reading);
+  std::optional<Value> object = reading.client.get(resource.path(space, name));
+  reading.version = object ? (*object)["metadata"]["resourceVersion"].str() : "";
+  facilities_.drift.note(turn_.key, user, reading);
   if (object) {
     object->edit("metadata").erase("managedFields");
     object->mark_spelling_lost();

@@ -8,9 +8,9 @@
 namespace graft::controller {
 
 // The rights and the tools of one reconcile. All that is read through it is watched afterwards.
-class Workplace final : public Surroundings {
+class ReconcileContext final : public Surroundings {
  public:
-  Workplace(const Facilities& facilities, const Turn& turn, const Controls& controls);
+  ReconcileContext(const Facilities& facilities, const Turn& turn, const Controls& controls);
 
   const Tenant& tenant() const override { return tenant_; }
   const dialects::Context& context() const override { return context_; }
