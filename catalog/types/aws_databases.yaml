@@ -9,6 +9,7 @@ aws_db_instance:
   create_only: [identifier_prefix, snapshot_identifier, restore_to_point_in_time, s3_import]
   options: [allow_major_version_upgrade, blue_green_update, delete_automated_backups, upgrade_storage_config]
   pending: &maintenance_window unless apply_immediately is set, most changes wait for the maintenance window
+  failed: {status: ["inaccessible-*", incompatible-create, incompatible-network, incompatible-restore]}
   ready: {status: [available, backing-up, storage-optimization]}
 
 aws_rds_cluster:

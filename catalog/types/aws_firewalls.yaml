@@ -29,6 +29,7 @@ aws_security_group:
     egress.from_port: port
     egress.to_port: port
   options: [revoke_rules_on_delete]
+  removed_by_create: ['egress["-1 0 0 0.0.0.0/0"]', 'egress["-1 0 0 ::/0"]']
 
 aws_default_security_group:
   keys:

@@ -36,6 +36,7 @@ aws_lb_listener: &listener
         with: {load_balancer_arn: "{load_balancer_arn}", port: "{port}"}
         take: "{item.arn}"
         missing: [ListenerNotFound, LoadBalancerNotFound]
+  renamable: [port]
   arn_type: elasticloadbalancing:listener
   claims: ["{arn}"]
   compare: {protocol: any_case}
@@ -52,7 +53,7 @@ aws_lb_listener_rule: &listener_rule
         missing: [RuleNotFound, ListenerNotFound, empty result]
     - fields: [listener_arn, condition]
       search: {list: aws_lb_listener_rule, with: {listener_arn: "{listener_arn}"}, take: "{item.arn}"}
-  renamable: [condition]
+  renamable: [condition, priority]
   arn_type: elasticloadbalancing:listener-rule
   claims: ["{arn}"]
   one_of: [[action.target_group_arn, action.forward, action.redirect, action.fixed_response]]

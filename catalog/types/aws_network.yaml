@@ -83,4 +83,5 @@ aws_vpc_peering_connection:
         each: ids
   tagged: {data: aws_vpc_peering_connections, with: {tags: "{@tags}"}, each: ids}
   options: [auto_accept]
+  failed: {accept_status: [expired, failed, rejected]}
   ready: {accept_status: [active]}

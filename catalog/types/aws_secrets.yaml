@@ -2,7 +2,19 @@ aws_kms_key:
   id: "{key_id}"
   keys:
     - {fields: [tags.Name], falls_back: true}
-    - {fields: [description], search: {list: aws_kms_key, take: "{item.id}"}, weak: true}
+    - {fields: [description], search: {list: aws_kms_key, take: "{item.id}"}, weak: true, falls_back: true}
+    # The list drops a key that may not be read in full. The tagging API knows those that have had a tag.
+    - fields: [description]
+      search:
+        - data: aws_resourcegroupstaggingapi_resources
+          with: {resource_type_filters: ["kms:key"]}
+          each: resource_tag_mapping_list
+        - data: aws_kms_key
+          with: {key_id: "{item.resource_arn}"}
+          where: {description: "{description}"}
+          take: "{item.id}"
+          missing: [NotFoundException]
+      weak: true
   renamable: [description]
   arn_type: kms:key
   holds_data: true
@@ -23,6 +35,10 @@ aws_secretsmanager_secret:
       weak: true
   arn_type: secretsmanager:secret
   holds_data: true
+  obstacle:  # the provider reads such a secret as absent, and only its versions can still be listed
+    search: {data: aws_secretsmanager_secret_versions, with: {secret_id: "{name}"}, missing: [ResourceNotFoundException]}
+    says: a secret named {name} awaits deletion, and its name cannot be used until then
+    hint: bring it back with `aws secretsmanager restore-secret --secret-id {name}`, or declare another name
   options: [force_overwrite_replica_secret, recovery_window_in_days]
   on_delete: {recovery_window_in_days: 30}  # an import leaves it empty, which deletes for good
 

@@ -22,7 +22,13 @@ google_compute_subnetwork:
 google_storage_bucket:
   id: "{project}/{name}"
   uid: "{name} {time_created}"
-  keys: [[project, name]]
+  keys:
+    - fields: [project, name]
+      confirm:  # bucket names are global, and an import takes the project on trust
+        data: google_project
+        with: {project_id: "{project}"}
+        take: "projects/{item.number}/"
+        contains: "projects/{project_number}/"
   defaults: *in_project
   holds_data: true
   compare: {location: any_case}

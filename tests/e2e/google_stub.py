@@ -45,6 +45,7 @@ class Google(Proxy):
     def env(self):
         endpoints = {"COMPUTE": "compute", "STORAGE": "storage", "DNS": "dns", "CONTAINER": "container"}
         endpoints |= {"IAM_BETA": "iam", "IAM": "iam", "SQL": "sql", "BIG_QUERY": "bigquery"}
+        endpoints |= {"RESOURCE_MANAGER": "projects", "CLOUD_BILLING": "billing"}
         return {f"GOOGLE_{name}_CUSTOM_ENDPOINT": f"{self.url}/{path}/v1/" for name, path in endpoints.items()} | {
             "GOOGLE_PROJECT": PROJECT,
             "GOOGLE_REGION": "europe-west1",
@@ -106,6 +107,8 @@ class Google(Proxy):
             and parent not in self.objects
         ):
             return error(404, f"{parent} was not found")
+        elif path.startswith(("/projects/v1/", "/billing/v1/")):
+            reply = {"projectId": last, "projectNumber": "1" if last == PROJECT else "2", "lifecycleState": "ACTIVE"}
         elif last in LISTS and call.method == "GET":
             wanted = {key: query[key] for key in ("name", "type") if key in query}
             reply = {LISTS[last]: [each for each in self.within(path) if wanted.items() <= each.items()]}

@@ -80,8 +80,8 @@ def test_an_empty_subscription_is_built_and_keeps_its_data_at_teardown(graft, az
     assert set(graft.apply(platform(team="net")).actions.values()) == {"create"}
     assert tags(azure) == [{"team": "net"}] * 3
     graft.plan(platform(team="net"), "--detailed-exitcode", "--ledger", "lost")
-    assert graft.destroy().actions == {"group": "abandon", "aks": "abandon", "pool": "delete"}
-    assert azure.get(CLUSTER) and not azure.get(POOL)
+    assert graft.destroy().actions == {"group": "abandon", "aks": "abandon", "pool": "abandon"}
+    assert azure.get(CLUSTER) and azure.get(POOL)
 
 
 def test_a_denial_is_not_an_absence(graft, azure):

@@ -43,7 +43,7 @@ def test_an_unclear_match_is_neither_adopted_nor_duplicated(graft, aws, ec2):
 def test_with_no_ledger_objects_are_found_by_marker_and_identity(graft, aws):
     source = [
         cloud("vpc", "aws_vpc", cidr_block="10.0.0.0/16"),
-        cloud("gateway", "aws_customer_gateway", bgp_asn="65000", ip_address="192.0.2.1", type="ipsec.1"),
+        cloud("gateway", "aws_vpn_gateway"),
         cloud("rule", "aws_cloudwatch_event_rule", name="hourly", schedule_expression="rate(1 hour)"),
     ]
     graft.apply(source)

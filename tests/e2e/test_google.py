@@ -70,6 +70,24 @@ def labels(google):
     return [google.objects[path][field] for path, field in LABELLED.items()]
 
 
+def test_a_bucket_of_another_project_is_not_adopted(graft, google):
+    google.add(BUCKETS, name="logs-1", location="EU")
+    bucket = cloud("bucket", "google_storage_bucket", name="logs-1", location="eu")
+    assert graft.plan([bucket]).actions == {"bucket": "adopt"}
+    bucket["fields"]["project"] = "another-project"
+    assert "not where it is declared" in graft.plan([bucket], code=1).text
+
+
+def test_a_binding_keeps_the_members_of_others(graft, google):
+    google.add(BUCKETS, name="logs-1", location="EU")
+    role, ours, theirs = "roles/storage.objectViewer", "user:ann@example.test", "user:eve@example.test"
+    policy = google.objects[f"{BUCKETS}/logs-1/iam"] = {"etag": "a", "bindings": [{"role": role, "members": [theirs]}]}
+    graft.apply([cloud("viewers", "google_storage_bucket_iam_binding", bucket="logs-1", role=role, members=[ours])])
+    assert [sorted(each["members"]) for each in policy["bindings"]] == [[ours, theirs]]
+    graft.destroy()
+    assert [each["members"] for each in policy["bindings"]] == [[theirs]]
+
+
 def test_labels_are_merged_and_released(graft, google):
     seed(google)
     before = copy.deepcopy(google.objects)
@@ -92,8 +110,9 @@ def test_an_empty_project_is_built_and_keeps_its_data_at_teardown(graft, google)
     graft.plan(platform(team="net"), "--detailed-exitcode")
     graft.plan(platform(team="net"), "--detailed-exitcode", "--ledger", "lost")
     actions = graft.destroy().actions
-    assert {id for id, action in actions.items() if action == "abandon"} == {"bucket", "gke"}
-    assert google.objects.keys() == {f"{BUCKETS}/logs-1", f"{CLUSTERS}/control"}
+    assert {id for id, action in actions.items() if action == "abandon"} == {"bucket", "gke", "net", "pool"}
+    cluster = {f"{CLUSTERS}/control", f"{CLUSTERS}/control/nodePools/work", f"{NETWORKS}/prod"}
+    assert google.objects.keys() == {f"{BUCKETS}/logs-1", *cluster}
 
 
 def test_secondary_ranges_are_owned_one_by_one(graft, google):

@@ -110,16 +110,22 @@ auto Cloud::unless_missing(const Names& missing, const Value& given, const Call&
   }
 }
 
-plugin::Instance Cloud::read_by_id(const std::string& type, const std::string& id, const std::string& region,
-                                   const Names& missing) {
+plugin::Instance Cloud::import_by_id(const std::string& type, const std::string& id, const std::string& region,
+                                     const Names& missing) {
   const std::string full_id = region.empty() || id.ends_with("@" + region) ? id : id + "@" + region;
-  const plugin::Instance stub = unless_missing(missing, id, [&] { return client_.import_by_id(type, full_id); });
-  return client_.read(type, stub);
+  return unless_missing(missing, id, [&] { return client_.import_by_id(type, full_id); });
 }
 
-plugin::Instance Cloud::read_by_identity(const std::string& type, Value identity, const std::string& region) {
+Value Cloud::read_data_source(const std::string& name, const Value& arguments, const std::string& region,
+                              const Names& missing) {
+  const Field& schema = client_.schema().get(plugin::ProviderSchema::Section::data_source, name).root;
+  const Value config = in_region(arguments, schema, region);
+  return unless_missing(missing, config, [&] { return client_.read_data_source(name, config); });
+}
+
+plugin::Instance Cloud::import_by_identity(const std::string& type, Value identity, const std::string& region) {
   identity = in_region(std::move(identity), *this->type(type).identity(), region);
-  return client_.read(type, unless_missing({}, identity, [&] { return client_.import_by_identity(type, identity); }));
+  return unless_missing({}, identity, [&] { return client_.import_by_identity(type, identity); });
 }
 
 Value Cloud::in_region(Value config, const Field& schema, const std::string& region) const {
@@ -131,7 +137,7 @@ Value Cloud::in_region(Value config, const Field& schema, const std::string& reg
 Value Cloud::source_of(const Step& step, const Value& scope, const std::string& region) {
   if (!step.read.empty()) {
     const std::string id = fill_text(step.with.str(), scope);
-    return id.empty() ? Value() : read_by_id(step.read, id, region, step.missing).state;
+    return id.empty() ? Value() : client_.read(step.read, import_by_id(step.read, id, region, step.missing)).state;
   }
   if (!step.identity.empty()) return client_.complete_identity(step.identity, fill_arguments(step.with, scope));
   if (!step.list.empty()) {
@@ -141,9 +147,7 @@ Value Cloud::source_of(const Step& step, const Value& scope, const std::string& 
         unless_missing(step.missing, config, [&] { return client_.list_identities(step.list, config); }));
   }
   if (step.data.empty()) return scope.contains("item") ? scope["item"] : scope;
-  const Field& schema = client_.schema().get(plugin::ProviderSchema::Section::data_source, step.data).root;
-  const Value config = in_region(fill_arguments(step.with, scope), schema, region);
-  return unless_missing(step.missing, config, [&] { return client_.read_data_source(step.data, config); });
+  return read_data_source(step.data, fill_arguments(step.with, scope), region, step.missing);
 }
 
 void Cloud::add_results(const Step& step, Value scope, const std::string& region, Value::Items& results) {

@@ -30,10 +30,12 @@ class Cloud {
   // Passes one null item through the steps. `region` overrides the provider's, unless it is empty.
   Value::Items search(const Search& steps, Value scope, const std::string& region);
 
-  // Imports and reads. The state is null if there is no such object. `missing` adds to the texts that say so.
-  plugin::Instance read_by_id(const std::string& type, const std::string& id, const std::string& region,
-                              const Names& missing);
-  plugin::Instance read_by_identity(const std::string& type, Value identity, const std::string& region);
+  // These give null if the provider says that there is none. `missing` adds to the texts that say so.
+  plugin::Instance import_by_id(const std::string& type, const std::string& id, const std::string& region,
+                                const Names& missing);
+  Value read_data_source(const std::string& name, const Value& arguments, const std::string& region,
+                         const Names& missing);
+  plugin::Instance import_by_identity(const std::string& type, Value identity, const std::string& region);
 
   // The config of a data source or a list call, in that region.
   Value in_region(Value config, const Field& schema, const std::string& region) const;

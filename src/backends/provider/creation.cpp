@@ -5,6 +5,7 @@
 #include "backends/provider/lookup.h"
 #include "backends/provider/marker.h"
 #include "backends/provider/natural_key.h"
+#include "backends/provider/proof.h"
 #include "backends/provider/removal.h"
 #include "backends/provider/states.h"
 #include "backends/provider/update.h"
@@ -21,16 +22,34 @@ plugin::Instance plan_new(const Reader& reader, const Value& config) {
   return reader.cloud().client().plan(type.name(), {}, proposed_state(type.root(), {}, config), config).planned;
 }
 
+// Only its token tells what a create made, whose reply was lost, from what someone else made first.
+[[noreturn]] void fail_as_present(const Change& change, const Value& tags, Error error) {
+  error.kind = tags[token_tag].str() == change.token ? ErrorKind::transient : ErrorKind::exists;
+  throw Failure(std::move(error));
+}
+
 // The provider retries a call whose reply was lost, and the cloud may then refuse the second for the first one's sake.
 [[noreturn]] void fail_creation(Cloud& cloud, const Change& change, Error error) {
-  if (error.kind == ErrorKind::terminal) {
-    Stocks stocks;
-    Diagnostics ignored;
-    ignored.attempt({}, [&] {
-      if (observe_subject(cloud, change.subject, stocks).matches_intent) error.kind = ErrorKind::transient;
-    });
-  }
+  if (error.kind != ErrorKind::terminal && error.kind != ErrorKind::exists) throw Failure(std::move(error));
+  Stocks stocks;
+  Observation observed;
+  Diagnostics().attempt({}, [&] { observed = observe_subject(cloud, change.subject, stocks); });
+  if (const auto* sighting = std::any_cast<Sighting>(&observed.detail))
+    fail_as_present(change, sighting->object.tags, error);
+  if (error.kind == ErrorKind::exists && error.hint.empty()) error.hint = "name the object that exists with find.id";
   throw Failure(std::move(error));
+}
+
+// A cloud that has a bulk read for a type keeps its key unique, and refuses a second itself.
+void expect_still_absent(const Reader& reader, const Change& change, const Kin* kin) {
+  constexpr Duration longest_trusted{2000};
+  const auto* looked = std::any_cast<LookedAt>(&change.observed.detail);
+  if (looked == nullptr || reader.type().entry().bulk || reader.cloud().time().now() - looked->time < longest_trusted)
+    return;
+  if (const std::optional<Object> object = look_again(reader.cloud(), change.subject, kin)) {
+    fail_as_present(change, object->tags,
+                    {.message = fmt::format("{} was made while the create was waiting", object->id)});
+  }
 }
 
 }  // namespace
@@ -56,10 +75,12 @@ Preview preview_creation(Cloud& cloud, const Change& change) {
   return preview;
 }
 
-Written write_creation(Cloud& cloud, const Change& change, const Preview& preview) {
+Written write_creation(Cloud& cloud, const Change& change, const Preview& preview, const Kin* kin) {
   const Subject& subject = change.subject;
-  const Reader reader = reader_for(cloud, subject.type, subject.body["fields"]);
+  const Value& fields = subject.body["fields"];
+  const Reader reader = reader_for(cloud, subject.type, fields);
   const ResourceType& type = reader.type();
+  expect_still_absent(reader, change, kin);
   Memo memo = Memo::read(preview.memo.value_or(Value()));
   Value config = config_of_new(type, subject);
   if (memo.marked) {
@@ -73,15 +94,26 @@ Written write_creation(Cloud& cloud, const Change& change, const Preview& previe
   }
 
   Sighting made{reader, reader.object_of(std::move(applied.instance))};
+  if (applied.error && applied.error->kind == ErrorKind::exists) {
+    // Some providers set the id before the call. Under an assigned id, it is a later step that met something.
+    if (!has_assigned_id(reader, fields, made.object, change.token)) fail_creation(cloud, change, *applied.error);
+    applied.error->kind = ErrorKind::terminal;
+  }
   if (type.provider().ledger_only || made.object.uid.empty()) made.object.uid = change.token;
   memo.remember(reader, made.object);
+  memo.ending = applied.error ? Memo::Ending::failed : Memo::Ending::complete;
+  memo.made_anew = is_made_anew(type, fields, made.object);
   change.journal(memo.stored());
   if (applied.error) throw Failure(*applied.error);
-  if (is_sought_by_marker(type, NaturalKey::of(type, subject.body["fields"]))) {
+  if (is_sought_by_marker(type, NaturalKey::of(type, fields))) {
     made.twins = twins_of(reader, made.object, change.token, memo.key);
     remove_twins(made, memo, change.token);
   }
-  return settle(change, std::move(made), std::move(memo));
+  const bool made_anew = memo.made_anew;
+  Written written = settle(change, std::move(made), std::move(memo));
+  const Object& object = std::any_cast<const Sighting&>(written.observed.detail).object;
+  written.observed.evidence = made_anew ? Evidence::assigned_id : evidence_of(reader, fields, object, change.token);
+  return written;
 }
 
 }  // namespace graft::provider

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "backends/provider/cloud.h"
+#include "backends/provider/marker.h"
 #include "model/backend.h"
 
 namespace graft::provider {
 
 Preview preview_creation(Cloud& cloud, const Change& change);
-Written write_creation(Cloud& cloud, const Change& change, const Preview& preview);
+Written write_creation(Cloud& cloud, const Change& change, const Preview& preview, const Kin* kin = nullptr);
 
 }  // namespace graft::provider

@@ -4,6 +4,7 @@
 #include "backends/provider/entries.h"
 #include "backends/provider/lookup.h"
 #include "backends/provider/marker.h"
+#include "backends/provider/naming.h"
 #include "backends/provider/natural_key.h"
 #include "backends/provider/typing.h"
 #include "core/json_writer.h"
@@ -47,6 +48,26 @@ void check_tags(const ResourceType& type, const Value& fields, Diagnostics& diag
   }
 }
 
+Value own_fields_of(const ResourceType& type, const Value& fields, const std::optional<NaturalKey>& key) {
+  if (!fields.is_map()) return fields;
+  Value own = fields;
+  std::erase_if(own.edit_members(), [&](const Member& field) {
+    return type.is_option(field.key) || field.key == type.provider().region_field;
+  });
+  if (key) {
+    for (const Names& parts : {key->rule().fields, key->rule().optional, key->rule().given}) {
+      for (const std::string& part : parts) Path::parse(part).erase_in(own);
+    }
+  } else if (!type.catalogued()) {
+    for (const NamePart& part : name_parts(type, fields)) {
+      if (part.role == NamePart::Role::own_name || (part.role == NamePart::Role::scope && part.is_required))
+        part.path.erase_in(own);
+    }
+  }
+  if (own[type.tags()] == Value::map()) own.erase(type.tags());
+  return own;
+}
+
 // The position of the innermost declared value on the way to `path`.
 Position position_of(const Path& path, const Subject& subject) {
   Position position = subject.position;
@@ -74,7 +95,7 @@ Value read_body(const ResourceType& type, const Subject& subject, Diagnostics& d
     diagnostics.error(subject.position,
                       fmt::format("{} cannot be looked for{}, so graft cannot tell whether it exists", type.name(),
                                   type.entry().keys.empty() ? "" : " without its key"),
-                      "name an existing one with find.id, or set lifecycle adopt: false to have one created");
+                      std::string(unseen_hint));
   }
   return placed(Value::map({{"fields", fields}, {"find", find}, {"traces", subject.body["traces"]}}),
                 subject.body.position());
@@ -86,7 +107,15 @@ void describe_subject(const ResourceType& type, const Value& default_tags, Subje
   const std::optional<NaturalKey> key = NaturalKey::of(type, fields);
   std::string identity = key ? key->address() : "";
   std::string name = key ? key->values() : "";
-  subject.address_is_whole = !key || !key->has_tags();
+  subject.address_is_whole = !key || key->address_is_whole();
+  if (key && key->is_identity() && !type.provider().whole_identities) {
+    // An identity may leave out a parent.
+    for (const NamePart& part : with_role(name_parts(type, fields), NamePart::Role::scope)) {
+      if (key->fields().contains(part.path.str()) || !part.path.str().ends_with("name")) continue;
+      subject.address_is_whole = false;
+      if (!part.value.is_unknown()) name += " " + part.text();
+    }
+  }
   if (find.contains("id")) {
     name = find["id"].str();
     identity = name.empty() ? "" : "id=" + to_json(name);
@@ -100,6 +129,7 @@ void describe_subject(const ResourceType& type, const Value& default_tags, Subje
   subject.entries = std::move(entries.known);
   subject.unknown_entries = std::move(entries.unknown);
   subject.holds_data = type.holds_data();
+  subject.own_fields = own_fields_of(type, fields, key);
 }
 
 std::string ledger_need(const ResourceType& type, const Value& fields) {

@@ -5,6 +5,9 @@
 
 namespace graft::provider {
 
+inline constexpr std::string_view unseen_hint =
+    "name an existing one with find.id; lifecycle adopt: false creates it unseen, which may overwrite one that exists";
+
 // A resource's {fields, find}, typed. Reports what is wrong with it.
 Value read_body(const ResourceType& type, const Subject& subject, Diagnostics& diagnostics);
 

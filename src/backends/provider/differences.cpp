@@ -4,7 +4,9 @@
 
 #include "backends/provider/entries.h"
 #include "backends/provider/meaning.h"
+#include "backends/provider/pairing.h"
 #include "backends/provider/states.h"
+#include "core/json_writer.h"
 
 namespace graft::provider {
 namespace {
@@ -35,7 +37,16 @@ bool mean_the_same(const ResourceType& type, const Spot& spot, const Value& left
 
 class Comparison {
  public:
-  explicit Comparison(const ResourceType& type) : type_(type) {}
+  // `named` gathers the live items that are declared, unless it is null.
+  explicit Comparison(const ResourceType& type, Names* named = nullptr) : type_(type), named_(named) {}
+
+  void compare_fields(const Value& fields, const Value& state) {
+    const Spot root{&type_.root()};
+    for (const Member& field : fields.members()) {
+      if (holds_entries(type_, field.key) || type_.is_option(field.key)) continue;
+      compare(root.member(field.key), field.value, state[field.key]);
+    }
+  }
 
   std::vector<Difference> take() { return std::move(found_); }
 
@@ -47,8 +58,11 @@ class Comparison {
       for (const Member& member : declared.members()) compare(spot.member(member.key), member.value, live[member.key]);
     } else if (spot.has_blocks() && declared.is_list()) {
       compare_blocks(spot, declared, live);
-    } else if (!is_met(spot, declared, live)) {
-      found_.push_back({spot.path, spot.name, live, declared});
+    } else {
+      Names dropped = spot.field->is_sequence() ? sort_plain_items(spot, declared, live) : Names();
+      if (!is_met(spot, declared, live)) {
+        found_.push_back({spot.path, spot.name, live, declared, false, false, spot.field, std::move(dropped)});
+      }
     }
   }
 
@@ -62,35 +76,85 @@ class Comparison {
     return !is_new_key && mean_the_same(type_, spot, declared, live);
   }
 
+  std::string text_of_item(const Spot& spot, const Value& item) const {
+    const Field& element = spot.field->element();
+    return spot.name + to_json(canonical(type_, element, spot.name, mirror_of(element, item)));
+  }
+
+  // Notes the live items that are declared, and returns the others.
+  Names sort_plain_items(const Spot& spot, const Value& declared, const Value& live) {
+    if (!declared.is_list() || !live.is_list() || declared.contains_unknown()) return {};
+    Names wanted;
+    for (const Value& item : declared.items()) wanted.push_back(text_of_item(spot, item));
+    Names dropped;
+    for (const Value& item : live.items()) {
+      std::string text = text_of_item(spot, item);
+      Names* into = is_among(text, wanted) ? named_ : &dropped;
+      if (into != nullptr) into->push_back(std::move(text));
+    }
+    return dropped;
+  }
+
+  std::vector<Difference> differences_in_item(const Spot& spot, const Value& declared, const Value& live,
+                                              Names* named) const {
+    Comparison inner(type_, named);
+    inner.compare({&spot.field->element(), {}, spot.name}, declared, live);
+    return inner.take();
+  }
+
+  // A changed field puts an end to the undeclared ones that exclude it.
+  void end_alternatives(const Spot& spot, const Difference& changed, const Value& declared, Value& item) const {
+    if (changed.path.steps().empty()) return;
+    const std::string prefix = spot.name + ".";
+    for (const Names& group : type_.entry().one_of) {
+      if (!is_among(prefix + std::get<std::string>(changed.path.steps().front()), group)) continue;
+      for (const std::string& field : group) {
+        if (!declared.contains(field.substr(prefix.size()))) item.erase(field.substr(prefix.size()));
+      }
+    }
+  }
+
   void compare_blocks(const Spot& spot, const Value& declared, const Value& live) {
-    const bool pairs_by_index = spot.field->kind == Field::Kind::list || spot.field->single;
-    if (pairs_by_index && declared.size() == live.size()) {
+    const Partners partners =
+        pair_items(*spot.field, declared.items(), live.items(), [&](const Value& item, const Value& other) {
+          return std::ranges::all_of(differences_in_item(spot, item, other, nullptr), &Difference::unreadable);
+        });
+    Names dropped;
+    bool is_aligned = declared.size() == live.size();
+    for (std::size_t index = 0; index < live.size(); ++index) {
+      is_aligned = is_aligned && partners[index] == index;
+      Names* into = std::ranges::count(partners, std::optional(index)) != 0 ? named_ : &dropped;
+      if (into != nullptr && !spot.field->single) into->push_back(text_of_item(spot, live.items()[index]));
+    }
+    const bool is_ordered = spot.field->kind == Field::Kind::list || spot.field->single;
+    if (is_ordered && is_aligned) {
       for (std::size_t i = 0; i < live.size(); ++i) compare(spot.item(i), declared.items()[i], live.items()[i]);
       return;
     }
-    Value::Items unused = live.items();
     Value wanted = declared;
-    bool all_met = declared.size() == live.size();
+    bool all_met = !is_ordered && declared.size() == live.size();
     bool hides_some = false;
-    for (Value& item : wanted.edit_items()) {
-      std::vector<Difference> left;
-      const auto partner = std::find_if(unused.begin(), unused.end(), [&](const Value& candidate) {
-        Comparison inner(type_);
-        inner.compare({&spot.field->element(), {}, spot.name}, item, candidate);
-        left = inner.take();
-        return std::all_of(left.begin(), left.end(), [](const Difference& each) { return each.unreadable; });
-      });
-      all_met = all_met && partner != unused.end();
-      if (partner == unused.end()) continue;
-      item = mirror_of(spot.field->element(), *partner);
-      for (const Difference& hidden : left) hidden.path.edit_in(item) = hidden.wanted;
-      hides_some = hides_some || !left.empty();
-      unused.erase(partner);
+    for (std::size_t index = 0; index < declared.size(); ++index) {
+      const std::optional<std::size_t> partner = partners[index];
+      all_met = all_met && partner;
+      if (!partner) continue;
+      Value& item = wanted.edit_items()[index];
+      item = mirror_of(spot.field->element(), live.items()[*partner]);
+      for (const Difference& each :
+           differences_in_item(spot, declared.items()[index], live.items()[*partner], named_)) {
+        each.path.edit_in(item) = each.wanted;
+        if (!each.unreadable) end_alternatives(spot, each, declared.items()[index], item);
+        dropped.insert(dropped.end(), each.dropped.begin(), each.dropped.end());
+        hides_some = hides_some || each.unreadable;
+        all_met = all_met && each.unreadable;
+      }
     }
-    if (!all_met || hides_some) found_.push_back({spot.path, spot.name, live, wanted, all_met});
+    if (all_met && !hides_some) return;
+    found_.push_back({spot.path, spot.name, live, wanted, all_met, false, spot.field, std::move(dropped)});
   }
 
   const ResourceType& type_;
+  Names* named_;
   std::vector<Difference> found_;
 };
 
@@ -130,12 +194,14 @@ void collect_changes(const ResourceType& type, const Spot& spot, const Value& pr
 
 std::vector<Difference> find_differences(const ResourceType& type, const Value& fields, const Value& state) {
   Comparison comparison(type);
-  const Spot root{&type.root()};
-  for (const Member& field : fields.members()) {
-    if (holds_entries(type, field.key) || type.is_option(field.key)) continue;
-    comparison.compare(root.member(field.key), field.value, state[field.key]);
-  }
+  comparison.compare_fields(fields, state);
   return comparison.take();
+}
+
+Names declared_items(const ResourceType& type, const Value& fields, const Value& state) {
+  Names named;
+  Comparison(type, &named).compare_fields(fields, state);
+  return named;
 }
 
 Value remembered_values(const ResourceType& type, const Value& fields) {

@@ -46,7 +46,7 @@ class CloudBackend : public Backend {
   }
 
   Written write(const Change& change, const Preview& preview) override {
-    if (change.operation == Operation::create) return write_creation(*cloud_, change, preview);
+    if (change.operation == Operation::create) return write_creation(*cloud_, change, preview, &kin_);
     return change.operation == Operation::remove ? write_removal(change) : write_update(change, preview);
   }
 

@@ -2,155 +2,25 @@
 
 #include <algorithm>
 
-#include "backends/provider/meaning.h"
-#include "core/text.h"
+#include "backends/provider/codecs/codec.h"
 
 namespace graft::provider {
 namespace {
 
-// What tags' paths begin with. Policy knows the provider's name for them, whatever this type calls its field.
-const std::string& tags_root(const ResourceType& type) { return type.provider().tags; }
-
-// One copy of a grouped rule for each peer.
-Value::Items split_member(const Collection& collection, const Value& member) {
-  if (collection.split.empty()) return {member};
-  Value bare = member;
-  for (const std::string& field : collection.split) bare.erase(field);
-  Value::Items atoms;
-  const auto add = [&](const std::string& field, Value peer) {
-    atoms.push_back(bare);
-    atoms.back().set(field, std::move(peer));
-  };
-  for (const std::string& field : collection.split) {
-    if (member[field].is_list()) {
-      for (const Value& peer : member[field].items()) add(field, Value::list({peer}));
-    } else if (!is_blank(member[field])) {
-      add(field, member[field]);
-    }
+// Tags' paths begin with the provider's name for them, whatever this type calls its field.
+std::vector<std::unique_ptr<EntryCodec>> codecs_of(const ResourceType& type) {
+  std::vector<std::unique_ptr<EntryCodec>> codecs;
+  if (!type.tags().empty()) codecs.push_back(map_codec(type.tags(), type.provider().tags));
+  for (const Collection& collection : type.entry().collections) {
+    if (type.root().part(collection.name) == nullptr) continue;
+    codecs.push_back(collection.codec == "map" ? map_codec(collection.name, collection.name)
+                                               : keyed_set_codec(type, collection));
   }
-  return atoms;
+  return codecs;
 }
 
-// Fields that are sent with a member and are no part of its value, such as a parameter's apply_method.
-Names unread_fields(const ResourceType& type, const Collection& collection) {
-  Names fields;
-  for (const std::string& path : type.entry().unreadable) {
-    if (path.starts_with(collection.name + ".")) fields.push_back(path.substr(collection.name.size() + 1));
-  }
-  return fields;
-}
-
-// One entry of a collection.
-struct Atom {
-  std::string path;  // empty if it is not known yet
-  Value spelt;
-  Value meant;
-};
-
-Atom atom_of(const ResourceType& type, const Collection& collection, const Value& spelt) {
-  const Field& element = type.root().part(collection.name)->element();
-  Atom atom{.spelt = spelt, .meant = canonical(type, element, collection.name, spelt)};
-  for (const std::string& name : unread_fields(type, collection)) atom.meant.erase(name);
-  Value::Items parts;
-  if (!atom.meant.is_map()) parts.push_back(atom.meant);
-  for (const std::string& name : collection.key) {
-    const Field* field = element.part(name);
-    // The entry's value is sent as it stands, and a port of 0 has to be.
-    if (atom.meant.is_map() && !atom.meant.contains(name) && field != nullptr && field->kind == Field::Kind::number) {
-      atom.meant.set(name, 0);
-    }
-    parts.push_back(atom.meant[name]);
-  }
-  for (const std::string& name : collection.split) {
-    const Value& peer = atom.meant[name];
-    parts.push_back(peer.is_true() ? Value(name) : peer.is_list() ? peer.items().front() : peer);
-  }
-  Names words;
-  for (const Value& part : parts) {
-    if (part.contains_unknown()) return atom;
-    if (part.is_list()) {
-      for (const Value& item : part.items()) words.push_back(item.as_text());
-    } else if (!part.is_null()) {
-      words.push_back(part.as_text());
-    }
-  }
-  if (!words.empty()) atom.path = child_path(collection.name, join(words, " "));
-  return atom;
-}
-
-std::vector<Atom> atoms_in(const ResourceType& type, const Collection& collection, const Value& fields) {
-  std::vector<Atom> atoms;
-  for (const Value& member : fields[collection.name].items()) {
-    for (const Value& spelt : split_member(collection, member)) atoms.push_back(atom_of(type, collection, spelt));
-  }
-  return atoms;
-}
-
-// Returns whether all of them are known.
-bool add_declared_atoms(const ResourceType& type, const Collection& collection, const Value& members, Value& entries) {
-  if (members.is_unknown()) return false;
-  bool all_known = true;
-  for (const Value& member : members.items()) {
-    const Value::Items atoms = member.is_unknown() ? Value::Items{member} : split_member(collection, member);
-    if (atoms.empty()) {
-      fail_at(member.position(), fmt::format("this item of {} applies to nothing", collection.name),
-              "give it one of " + join(collection.split, ", "));
-    }
-    for (const Value& spelt : atoms) {
-      const Atom atom = atom_of(type, collection, spelt);
-      if (!atom.path.empty()) {
-        entries.set(atom.path, atom.meant);
-      } else if (spelt.contains_unknown()) {
-        all_known = false;
-      } else {
-        fail_at(member.position(),
-                fmt::format("this item of {} needs {}", collection.name, join(collection.key, " or ")));
-      }
-    }
-  }
-  return all_known;
-}
-
-bool is_owned(const Subject& subject, const std::string& path) {
-  if (!subject.record) return false;
-  const std::vector<OwnedEntry>& owned = subject.record->entries;
-  return std::any_of(owned.begin(), owned.end(), [&](const OwnedEntry& entry) { return entry.path == path; });
-}
-
-std::string tag_key_in(const std::string& path) { return std::get<std::string>(Path::parse(path).steps().back()); }
-
-// An entry's value lacks its blank fields, which the provider may require, and those that are not read.
-Value as_sent(Value member, const Value& spelt, const Names& unread) {
-  if (!member.is_map() || !spelt.is_map()) return member;
-  for (const Member& field : spelt.members()) {
-    if (member.contains(field.key)) continue;
-    if (is_blank(field.value) || is_among(field.key, unread)) member.set(field.key, field.value);
-  }
-  return member;
-}
-
-void edit_collection(const ResourceType& type, const Collection& collection, const Object& object,
-                     const std::vector<EntryEdit>& edits, const Value& declared, EditedFields& fields) {
-  const auto is_ours = [&](const EntryEdit& edit) { return path_within(edit.path, collection.name); };
-  if (std::ranges::none_of(edits, is_ours)) return;
-  // A list, since foreign members that have no path, or that share one, have to stay too.
-  std::vector<Atom> members = atoms_in(type, collection, object.state());
-  const auto listed = [&] {
-    Value list = Value::list();
-    for (const Atom& member : members) list.push_back(member.spelt);
-    return list;
-  };
-  fields.before.set(collection.name, listed());
-  Value spellings = Value::map();
-  for (const Atom& atom : members) spellings.set(atom.path, atom.spelt);
-  for (const Atom& atom : atoms_in(type, collection, declared)) spellings.set(atom.path, atom.spelt);
-  for (const EntryEdit& edit : edits) {
-    if (!is_ours(edit)) continue;
-    std::erase_if(members, [&](const Atom& member) { return member.path == edit.path; });
-    if (!edit.after) continue;
-    members.push_back({edit.path, as_sent(*edit.after, spellings[edit.path], unread_fields(type, collection))});
-  }
-  fields.after.set(collection.name, members.empty() && !collection.empty.is_null() ? collection.empty : listed());
+const Value& live_value(const ResourceType& type, const Object& object, const EntryCodec& codec) {
+  return codec.field() == type.tags() ? object.tags : object.state()[codec.field()];
 }
 
 }  // namespace
@@ -161,35 +31,17 @@ bool holds_entries(const ResourceType& type, std::string_view field) {
 
 DeclaredEntries declared_entries(const ResourceType& type, const Value& fields, const Value& default_tags) {
   DeclaredEntries entries{Value::map()};
-  const auto field = [&](const std::string& name) { return fields.is_unknown() ? fields : fields[name]; };
-  if (!type.tags().empty()) {
-    for (const Value& tags : {default_tags, field(type.tags())}) {
-      if (tags.is_unknown()) entries.unknown = {tags_root(type)};
-      if (!tags.is_map()) continue;
-      for (const Member& tag : tags.members()) entries.known.set(child_path(tags_root(type), tag.key), tag.value);
-    }
-  }
-  for (const Collection& collection : type.entry().collections) {
-    if (!add_declared_atoms(type, collection, field(collection.name), entries.known)) {
-      entries.unknown.push_back(collection.name);
-    }
+  for (const auto& codec : codecs_of(type)) {
+    const bool has_defaults = codec->field() != type.tags() || codec->split_declared(default_tags, entries.known);
+    const bool has_own = codec->split_declared(fields.is_unknown() ? fields : fields[codec->field()], entries.known);
+    if (!has_defaults || !has_own) entries.unknown.push_back(codec->root());
   }
   return entries;
 }
 
 Value live_entries(const ResourceType& type, const Object& object, const Subject& subject) {
   Value entries = Value::map();
-  for (const Member& tag : object.tags.members()) entries.set(child_path(tags_root(type), tag.key), tag.value);
-  for (const Collection& collection : type.entry().collections) {
-    for (Atom& atom : atoms_in(type, collection, object.state())) {
-      if (atom.path.empty()) continue;
-      const Value* declared = is_owned(subject, atom.path) ? nullptr : subject.entries.find(atom.path);
-      for (const std::string& field : collection.loose) {
-        if (declared != nullptr && !declared->contains(field)) atom.meant.erase(field);
-      }
-      entries.set(atom.path, std::move(atom.meant));
-    }
-  }
+  for (const auto& codec : codecs_of(type)) codec->split_live(live_value(type, object, *codec), subject, entries);
   return entries;
 }
 
@@ -199,7 +51,7 @@ Value with_entries(const ResourceType& type, Value fields, const DeclaredEntries
   const EditedFields added = edit_entries(type, {}, additions, fields);
   for (const Member& field : added.after.members()) fields.set(field.key, field.value);
   for (const std::string& root : entries.unknown) {
-    fields.set(root == tags_root(type) ? type.tags() : root, Value::unknown());
+    fields.set(root == type.provider().tags ? type.tags() : root, Value::unknown());
   }
   return fields;
 }
@@ -207,18 +59,15 @@ Value with_entries(const ResourceType& type, Value fields, const DeclaredEntries
 EditedFields edit_entries(const ResourceType& type, const Object& object, const std::vector<EntryEdit>& edits,
                           const Value& declared) {
   EditedFields fields;
-  for (const EntryEdit& edit : edits) {
-    if (type.tags().empty() || !path_within(edit.path, tags_root(type))) continue;
-    if (!fields.after.contains(type.tags())) {
-      fields.before.set(type.tags(), object.tags);
-      fields.after.set(type.tags(), object.tags);
-    }
-    Value& tags = fields.after.edit(type.tags());
-    tags.erase(tag_key_in(edit.path));
-    if (edit.after) tags.set(tag_key_in(edit.path), *edit.after);
+  for (const auto& codec : codecs_of(type)) {
+    std::vector<EntryEdit> own;
+    std::ranges::copy_if(edits, std::back_inserter(own),
+                         [&](const EntryEdit& edit) { return path_within(edit.path, codec->root()); });
+    if (own.empty()) continue;
+    EntryCodec::Joined joined = codec->join(live_value(type, object, *codec), own, declared[codec->field()]);
+    fields.before.set(codec->field(), std::move(joined.before));
+    fields.after.set(codec->field(), std::move(joined.after));
   }
-  for (const Collection& collection : type.entry().collections)
-    edit_collection(type, collection, object, edits, declared, fields);
   return fields;
 }
 

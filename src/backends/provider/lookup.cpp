@@ -1,191 +1,160 @@
 #include "backends/provider/lookup.h"
 
 #include <algorithm>
+#include <array>
 
-#include "backends/provider/marker.h"
-#include "backends/provider/natural_key.h"
-#include "backends/provider/stock.h"
-#include "core/text.h"
+#include "backends/provider/proof.h"
+#include "backends/provider/ways/way.h"
 
 namespace graft::provider {
 namespace {
 
 using Outcome = Finding::Outcome;
 
-constexpr std::size_t most_listed = 20;
+struct Way {
+  enum class Needs {
+    nothing,
+    key,         // the natural key to be known, if there is one
+    likely_key,  // a known likely key, and no absence shown by an earlier way
+  };
 
-template <typename Test>
-Objects those_that(const Objects& objects, const Test& test) {
-  Objects kept;
-  std::copy_if(objects.begin(), objects.end(), std::back_inserter(kept), test);
-  return kept;
-}
-
-std::string ids_of(const Objects& objects) {
-  Names ids;
-  for (const Object& object : objects) ids.push_back(object.id);
-  std::sort(ids.begin(), ids.end());
-  return join_some(ids, most_listed);
-}
-
-// "name", or for aws_docdb_cluster, "cluster_identifier".
-bool names_object(const std::string& field, const std::string& type) {
-  const std::size_t cut = field.rfind('_');
-  if (cut == std::string::npos) return field == "name" || field == "identifier";
-  return is_among(field.substr(cut + 1), {"name", "identifier", "id"}) && type.ends_with("_" + field.substr(0, cut));
-}
-
-class Lookup {
- public:
-  Lookup(const Reader& reader, const Query& query)
-      : reader_(reader), type_(reader.type()), query_(query), key_(NaturalKey::of(type_, query.fields)) {}
-
-  Finding run() {
-    if (query_.find.contains_unknown() || query_.fields[type_.provider().region_field].is_unknown()) {
-      return {Outcome::not_known_yet};
-    }
-    if (query_.find.contains("id")) return by_given_id(query_.find["id"].str());
-    const bool by_tags = query_.find.contains("tags");
-    if (by_tags) {
-      if (Finding finding = by_given_tags(); finding.object) return finding;
-    }
-    if (key_ && !key_->is_known()) return {Outcome::not_known_yet};
-
-    std::optional<NaturalKey> weak;
-    for (const NaturalKey& key : NaturalKey::all_of(type_, query_.fields)) {
-      // Tags that were given to find it by outrank a key that the cloud does not keep unique.
-      if (!key.is_known() || (by_tags && (key.has_tags() || key.rule().weak))) continue;
-      if (key.rule().weak) {
-        weak = key;
-      } else if (Finding finding = only(by_key(key), key.names()); finding.object) {
-        return finding;
-      }
-    }
-    const bool uses_marker = !query_.markers.empty() && is_sought_by_marker(type_, key_);
-    if (uses_marker) {
-      if (Finding finding = only(by_marker(), "its marker"); finding.object) return finding;
-      if (Finding finding = by_traces(weak); finding.object) return finding;
-      if (Finding finding = by_likely_name(); finding.object) return finding;
-    }
-    if (weak && query_.heeds_weak_keys) return by_weak_key(*weak);
-    return {.outcome = key_ || by_tags || uses_marker ? Outcome::absent : Outcome::cannot_be_looked_for,
-            .absent = key_ && !weak ? Absent::shown_by("by " + key_->names())
-                                    : Absent::not_looked_for("it declares no key that graft can look for")};
-  }
-
- private:
-  Finding only(const Objects& matches, const std::string& means) const {
-    if (matches.empty()) return {};
-    if (matches.size() == 1) return {Outcome::found, matches.front(), "by " + means};
-    fail(ErrorKind::terminal,
-         fmt::format("{} objects of type {} match {}: {}", matches.size(), type_.name(), means, ids_of(matches)),
-         "name the right one with find.id");
-  }
-
-  Finding by_weak_key(const NaturalKey& key) const {
-    Objects matches = by_key(key);
-    // The search by marker may lag this one.
-    const auto is_own = [&](const Object& object) { return is_among(object.tags[marker_tag].str(), query_.markers); };
-    if (Finding finding = only(those_that(matches, is_own), "its marker"); finding.object) return finding;
-    if (query_.is_another) std::erase_if(matches, query_.is_another);
-    if (matches.empty()) return {};
-    const auto has_name_tag = [](const Key& each) { return is_among("tags.Name", each.fields); };
-    fail(ErrorKind::terminal,
-         fmt::format("{} matches {}, which is too little to tell whether it is this {}", ids_of(matches), key.names(),
-                     type_.name()),
-         fmt::format("adopt it with find: {{id: {}}}, or {}set adopt: false to create another", matches.front().id,
-                     std::ranges::any_of(type_.entry().keys, has_name_tag) ? "declare a Name tag or " : ""));
-  }
-
-  // They only stand in for a key that is missing or too weak, and a weak one still has to match.
-  Finding by_traces(const std::optional<NaturalKey>& weak) const {
-    const Value& traces = query_.traces;
-    if (traces.is_null() || traces.contains_unknown() || (key_ && !key_->rule().weak)) return {};
-    Objects matches = weak ? by_key(*weak) : reader_.by_tags(traces["tags"]);
-    std::erase_if(matches, [&](const Object& object) {
-      const auto differs = [&](const Member& tag) {
-        return object.tags.contains(tag.key) && object.tags[tag.key] != tag.value;
-      };
-      return !has_tags(object, traces["tags"]) || std::ranges::any_of(traces["optional"].members(), differs) ||
-             (query_.is_another && query_.is_another(object));
-    });
-    Names keys;
-    for (const Member& tag : traces["tags"].members()) keys.push_back(tag.key);
-    return only(matches, "the tags " + join(keys, " and "));
-  }
-
-  // Most types outside the catalog import by their name. Some clouds answer a create of a name that is taken with the
-  // object that has it, which would then count as graft's own.
-  Finding by_likely_name() const {
-    if (key_ || type_.catalogued()) return {};
-    for (const Member& field : query_.fields.members()) {
-      if (field.value.str().empty() || !names_object(field.key, type_.name())) continue;
-      try {
-        std::optional<Object> object = reader_.by_id(field.value.str());
-        if (object && object->state()[field.key] == field.value) {
-          return {Outcome::found, std::move(object), "by its " + field.key};
-        }
-      } catch (const Failure& failure) {
-        if (failure.error().kind != ErrorKind::terminal) throw;
-      }
-    }
-    return {};
-  }
-
-  Finding by_given_id(const std::string& id) const {
-    std::optional<Object> object;
-    if (query_.stock != nullptr) {
-      const Objects listed = those_that(query_.stock->listed(), [&](const Object& each) { return each.id == id; });
-      if (!listed.empty()) object = listed.front();
-    }
-    if (!object) object = reader_.by_id(id);
-    if (object) return {Outcome::found, std::move(object), "by find.id"};
-    fail(ErrorKind::terminal, fmt::format("find.id names {} {}, which does not exist", type_.name(), id),
-         "correct it, or remove `find` to have the object created");
-  }
-
-  Finding by_given_tags() const {
-    Objects tagged = reader_.by_tags(query_.find["tags"]);
-    if (tagged.size() > 1 && key_ && key_->is_known() && !key_->rule().weak) {
-      const NaturalKey key = key_->completed(reader_);
-      Objects keyed = those_that(tagged, [&](const Object& object) { return key.matches(object); });
-      if (!keyed.empty() || !key.has_tags()) tagged = std::move(keyed);
-    }
-    return only(tagged, "find.tags");
-  }
-
-  Objects by_key(const NaturalKey& declared) const {
-    const NaturalKey key = declared.completed(reader_);
-    const auto matches = [&](const Object& object) { return key.matches(object); };
-    if (query_.stock == nullptr) return those_that(key.candidates(reader_), matches);
-    // Under a key that the cloud keeps unique, one match is all there is.
-    const Objects listed = key.has_tags() || key.rule().weak ? Objects() : those_that(query_.stock->listed(), matches);
-    return listed.empty() ? those_that(query_.stock->all(), matches) : listed;
-  }
-
-  Objects by_marker() const {
-    for (const std::string& marker : query_.markers) {
-      const Value tags = Value::map({{std::string(marker_tag), marker}});
-      const auto is_tagged = [&](const Object& object) { return has_tags(object, tags); };
-      Objects found = query_.stock == nullptr ? marked_with(reader_, query_.fields, tags)
-                                              : those_that(query_.stock->all(), is_tagged);
-      if (!found.empty()) return found;
-    }
-    return {};
-  }
-
-  const Reader& reader_;
-  const ResourceType& type_;
-  const Query& query_;
-  std::optional<NaturalKey> key_;
+  Answer (*look)(const Inquiry&);
+  Needs needs;
+  bool proves;  // what it finds does not rest on anything that graft's own create would write
 };
+
+// Names that the cloud keeps unique come first, then the marker, and then what several objects may share.
+constexpr std::array ways{
+    Way{by_given_id, Way::Needs::nothing, false},
+    Way{by_given_tags, Way::Needs::nothing, false},
+    Way{by_natural_key, Way::Needs::key, true},
+    Way{by_members, Way::Needs::key, true},
+    Way{by_composed_id, Way::Needs::likely_key, true},
+    Way{by_declared_state, Way::Needs::likely_key, true},
+    Way{by_marker, Way::Needs::key, false},
+    Way{by_traces, Way::Needs::key, false},
+    Way{by_data_source, Way::Needs::key, true},
+    Way{by_list_call, Way::Needs::key, true},
+    Way{by_name_tag, Way::Needs::key, false},
+    Way{by_weak_key, Way::Needs::key, true},
+};
+
+bool has_general_ways(const ResourceType& type, const std::optional<NaturalKey>& key) {
+  if (type.catalogued() || type.is_always_new() || type.returns_existing() || !type.entry().members.empty())
+    return false;
+  return !key || (key->is_identity() && !type.provider().whole_identities);
+}
+
+NameParts scopes_beyond(const NaturalKey& key, const NameParts& parts) {
+  NameParts scopes = with_role(parts, NamePart::Role::scope);
+  std::erase_if(scopes, [&](const NamePart& part) { return part.path.find_in(key.fields()) != nullptr; });
+  return scopes;
+}
+
+Inquiry inquiry_for(const Reader& reader, const Query& query) {
+  Inquiry inquiry{reader, query, NaturalKey::of(reader.type(), query.fields)};
+  const std::optional<NaturalKey>& key = inquiry.key;
+  if (query.find.contains("id") || !has_general_ways(reader.type(), key)) return inquiry;
+  if (key && scopes_beyond(*key, name_parts(reader.type(), query.fields)).empty()) return inquiry;
+  LikelyKey likely(reader, query.fields);
+  if (key && scopes_beyond(*key, likely.parts()).empty()) return inquiry;
+  inquiry.likely = std::move(likely);
+  inquiry.is_guessed = true;
+  return inquiry;
+}
+
+bool is_key_known(const Inquiry& inquiry) {
+  const bool has_members = !inquiry.type().entry().members.empty();
+  if (has_members && identifying_fields(inquiry.type(), inquiry.query.fields).contains_unknown()) return false;
+  return (!inquiry.key || inquiry.key->is_known()) && inquiry.likely.is_known();
+}
+
+Finding conclude(const Inquiry& inquiry, const Answer& best) {
+  const ResourceType& type = inquiry.type();
+  const bool has_lead = best.kind == Answer::Kind::absent || inquiry.key || inquiry.query.find.contains("tags") ||
+                        (!inquiry.query.markers.empty() && is_sought_by_marker(type, inquiry.key));
+  const auto unshown = [&](std::string why) {
+    return Finding{.outcome = has_lead ? Outcome::absent : Outcome::cannot_be_looked_for,
+                   .absent = Absent::not_looked_for(std::move(why))};
+  };
+  if (type.returns_existing() && !inquiry.key) return unshown("a create of this type takes over an object that exists");
+  if (type.is_always_new()) return unshown("each create of this type makes a new object");
+  if (best.kind == Answer::Kind::cannot_tell) return unshown(best.text.empty() ? "it declares no key" : best.text);
+  if (!has_lead) return unshown(fmt::format("its import id may not be made of {}", best.text));
+  return {.absent = Absent::shown_by("by " + best.text)};
+}
 
 }  // namespace
 
-Finding look_for(const Reader& reader, const Query& query) { return Lookup(reader, query).run(); }
+Finding look_for(const Reader& reader, const Query& query) {
+  const auto not_known = [] {
+    return Finding{.outcome = Outcome::not_known_yet, .absent = Absent::not_looked_for("its key is not known yet")};
+  };
+  if (query.find.contains_unknown() || query.fields.is_unknown() ||
+      query.fields[reader.type().provider().region_field].is_unknown()) {
+    return not_known();
+  }
+  const Inquiry inquiry = inquiry_for(reader, query);
+  const bool is_known = is_key_known(inquiry);
+  Answer best;
+  std::optional<Error> unseen;
+  for (const Way& way : ways) {
+    // What graft made carries its marker, whatever a guessed key will turn out to be.
+    const bool can_run = is_known || way.needs == Way::Needs::nothing || (way.look == by_marker && !inquiry.key);
+    const bool is_settled = way.needs == Way::Needs::likely_key && best.kind == Answer::Kind::absent;
+    if (!can_run || is_settled || (query.only_proofs && !way.proves)) continue;
+    Answer answer;
+    try {
+      answer = way.look(inquiry);
+    } catch (const Failure& failure) {
+      // The marker is only needed to rule the object out, if a name finds it.
+      if (way.look != by_marker || !inquiry.is_guessed || failure.error().kind == ErrorKind::terminal) throw;
+      unseen = failure.error();
+    }
+    if (answer.object) return {Outcome::found, std::move(answer.object), "by " + answer.text};
+    if (answer.kind > best.kind || (answer.kind == Answer::Kind::cannot_tell && best.text.empty()))
+      best = std::move(answer);
+  }
+  if (unseen) throw Failure(*unseen);
+  return is_known ? conclude(inquiry, best) : not_known();
+}
 
 bool can_be_looked_for(const ResourceType& type, const Value& fields, const Value& find) {
-  return find.size() != 0 || find.is_unknown() || NaturalKey::of(type, fields) || type.can_be_found_by_tags();
+  const std::optional<NaturalKey> key = NaturalKey::of(type, fields);
+  if (find.size() != 0 || find.is_unknown() || key || type.can_be_found_by_tags()) return true;
+  if (!has_general_ways(type, key)) return !type.entry().members.empty();
+  const NameParts parts = name_parts(type, fields);
+  const bool has_index = type.can_be_listed() || !with_role(parts, NamePart::Role::own_name).empty();
+  return !parts.empty() && (has_index || !shows_assigned_ids(type));
+}
+
+Value identifying_fields(const ResourceType& type, const Value& fields) {
+  if (!fields.is_map() || type.provider().ledger_only) return {};
+  if (!type.entry().members.empty()) {
+    Value holder = fields;
+    std::erase_if(holder.edit_members(), [&](const Member& field) {
+      return type.holds_members(*type.root().part(field.key)) || type.is_option(field.key);
+    });
+    return holder;
+  }
+  const std::optional<NaturalKey> key = NaturalKey::of(type, fields);
+  Value all = key ? key->fields() : Value();
+  if (!has_general_ways(type, key)) return all;
+  for (const NamePart& part : name_parts(type, fields)) part.path.edit_in(all) = part.value;
+  return all;
+}
+
+bool has_declared_key(const ResourceType& type, const Query& query, const Object& object) {
+  if (query.find.contains("id")) return query.find["id"].is_unknown() || is_spelt(object, query.find["id"].str());
+  if (query.find.contains("tags")) return has_tags(object, query.find["tags"]);
+  if (const std::optional<NaturalKey> key = NaturalKey::of(type, query.fields)) {
+    return !key->is_known() || key->matches(object);
+  }
+  if (type.catalogued() || type.provider().ledger_only) return true;
+  const NameParts own = with_role(name_parts(type, query.fields), NamePart::Role::own_name);
+  if (!own.empty()) return own.back().value.is_unknown() || differing_parts(own, object, Unread::agrees).empty();
+  const Value& name = query.fields[type.tags()]["Name"];
+  return !name.is_string() || object.tags["Name"] == name;
 }
 
 Reader reader_for(Cloud& cloud, const std::string& type, const Value& fields) {

@@ -39,11 +39,16 @@ struct Finding {
   Absent absent;         // with no object: whether the look would have found another tool's
 };
 
-// Tries `find`, the natural key, the provider's identity schema, the marker and the traces. Several matches are thrown,
-// as is a read that fails.
+// Tries each of the ways in ways/. Several matches are thrown, as is a read that fails.
 Finding look_for(const Reader& reader, const Query& query);
 
 bool can_be_looked_for(const ResourceType& type, const Value& fields, const Value& find);
+
+// The declared fields that a look may go by, other than `find`. Null if there is none.
+Value identifying_fields(const ResourceType& type, const Value& fields);
+
+// Whether the query would still describe this object. It makes no call, and a key that is not known yet does.
+bool has_declared_key(const ResourceType& type, const Query& query, const Object& object);
 
 // For the region that the fields name, if they name one.
 Reader reader_for(Cloud& cloud, const std::string& type, const Value& fields);

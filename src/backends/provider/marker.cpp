@@ -55,12 +55,12 @@ std::optional<std::string> other_stack_in(const std::string& marker, const Stack
 }
 
 void Kin::add(const std::vector<std::string>& markers) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   markers_.insert(markers.begin(), markers.end());
 }
 
 bool Kin::has(const std::string& marker) const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return markers_.contains(marker);
 }
 

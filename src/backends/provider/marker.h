@@ -1,11 +1,11 @@
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "core/mutex.h"
 #include "model/stack.h"
 
 namespace graft::provider {
@@ -29,8 +29,8 @@ class Kin {
   bool has(const std::string& marker) const;
 
  private:
-  mutable std::mutex mutex_;
-  std::set<std::string> markers_;
+  mutable Mutex mutex_;
+  std::set<std::string> markers_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::provider

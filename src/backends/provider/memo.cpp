@@ -26,7 +26,14 @@ Memo Memo::read(const Value& stored) {
           .options = stored["options"],
           .sent = stored["sent"],
           .unheeded = stored["unheeded"],
-          .twin = stored["twin"].str()};
+          .twin = stored["twin"].str(),
+          .declared = read_names(stored["declared"]),
+          .items = read_names(stored["items"]),
+          .turned = stored["turned"],
+          .ending = stored["ending"] == Value("complete") ? Ending::complete
+                    : stored["ending"] == Value("failed") ? Ending::failed
+                                                          : Ending::unknown,
+          .made_anew = stored["madeAnew"].is_true()};
 }
 
 Value Memo::stored() const {
@@ -42,7 +49,14 @@ Value Memo::stored() const {
                           {"options", options},
                           {"sent", sent},
                           {"unheeded", unheeded},
-                          {"twin", twin}});
+                          {"twin", twin},
+                          {"declared", Value::strings(declared)},
+                          {"items", Value::strings(items)},
+                          {"turned", turned},
+                          {"ending", ending == Ending::complete ? "complete"
+                                     : ending == Ending::failed ? "failed"
+                                                                : ""},
+                          {"madeAnew", made_anew}});
   std::erase_if(all.edit_members(), [](const Member& member) { return is_blank(member.value); });
   return all;
 }

@@ -11,7 +11,7 @@ namespace graft::provider {
 struct Memo {
   std::string id;      // the import id; empty until the object has been seen
   std::string region;  // if it is not the target's
-  Value key;           // the declared natural key, by which a pending create is found at teardown
+  Value key;           // the declared fields that name it, by which a pending create is found at teardown
   bool marked = false;
   // Where the catalog gives no id that imports it: its state, as Terraform would keep it.
   Value state;
@@ -23,6 +23,15 @@ struct Memo {
   Value sent;        // by path, a digest of each declared value that cannot be read back
   Value unheeded;    // by path, a digest of each difference that a write did not remove
   std::string twin;  // the token of twins that have yet to be deleted
+
+  Names declared;  // the fields, as paths without indices
+  Names items;     // a digest of each live item of a list that has been declared
+  Value turned;    // by path, the pointers that graft turned: see pointers.h
+
+  // How the create ended, while its intent is in the ledger. A kill leaves it `unknown`.
+  enum class Ending { unknown, failed, complete };
+  Ending ending = Ending::unknown;
+  bool made_anew = false;
 
   static Memo read(const Value& stored);  // throws if a newer graft wrote it
   Value stored() const;

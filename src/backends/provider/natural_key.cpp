@@ -94,6 +94,16 @@ bool NaturalKey::leads_to_marker() const { return rule_.weak && !has_tags() && t
 
 bool NaturalKey::is_a_name() const { return is_identity_ || (rule_.search.empty() && !has_tags()); }
 
+bool NaturalKey::shows_absence() const {
+  if (rule_.search.empty()) return !has_tags() || !type_.finds_tags_by_index();
+  return !type_.is_index(rule_.search);
+}
+
+bool NaturalKey::address_is_whole() const {
+  const auto can_change = [&](const Path& path) { return is_among(path.str(), type_.entry().renamable); };
+  return !has_tags() && std::ranges::none_of(paths_, can_change);
+}
+
 std::string NaturalKey::address() const {
   Names parts;
   for (const Path& path : paths_) {
@@ -158,11 +168,17 @@ Objects NaturalKey::candidates(const Reader& reader) const {
     if (id.empty()) fail(ErrorKind::terminal, fmt::format("the key of {} does not give its import id", type_.name()));
     object = reader.by_id(id);
   }
-  return object ? Objects{std::move(*object)} : Objects();
+  if (!object) return {};
+  if (!rule_.confirm.empty() && reader.cloud().search(rule_.confirm, object->state(), reader.region()).empty()) {
+    fail(ErrorKind::terminal, fmt::format("{} {} exists, but not where it is declared", type_.name(), values()),
+         "declare where it is, or another name");
+  }
+  return {std::move(*object)};
 }
 
 bool NaturalKey::matches(const Object& object) const {
   const auto agrees = [&](const Path& path) {
+    if (type_.entry().defaults.contains(path.str()) && part_at(path, fields_).is_null()) return true;
     const Value* live = path.find_in(object.meaning);
     if (same_or_blank(meaning_at(path), live == nullptr ? no_value : *live)) return true;
     // The provider was asked for this very identity, and may report a part of it in a longer form, or not at all.

@@ -18,17 +18,20 @@ class NaturalKey {
   const Key& rule() const { return rule_; }
   const Value& fields() const { return fields_; }  // the declared ones that hold its parts
   bool is_known() const { return known_; }
+  bool is_identity() const { return is_identity_; }
   bool has_tags() const { return tags_.size() != 0; }
   bool leads_to_marker() const;  // its candidates include what graft made by it
   bool is_a_name() const;        // the id follows from it, so the cloud assigns none
-  std::string address() const;   // of the parts that cannot change in place; empty if there is none
-  std::string values() const;    // "10.0.2.0/24"
-  std::string names() const;     // "its Name tag"
+  bool shows_absence() const;    // its candidates come from no index that lags, and no list that leaves some out
+  bool address_is_whole() const;
+  std::string address() const;  // of the parts that cannot change in place; empty if there is none
+  std::string values() const;   // "10.0.2.0/24"
+  std::string names() const;    // "its Name tag"
 
   // With the catalog's defaults for the parts that are not declared.
   NaturalKey completed(const Reader& reader) const;
   Objects candidates(const Reader& reader) const;
-  bool matches(const Object& object) const;
+  bool matches(const Object& object) const;  // in the parts that it has a value for, or that are optional
 
  private:
   NaturalKey(const ResourceType& type, Key rule, bool is_identity, const Value& fields);

@@ -1,14 +1,17 @@
 #include "backends/provider/observer.h"
 
 #include <algorithm>
-#include <thread>
 
+#include "backends/provider/declaration.h"
 #include "backends/provider/entries.h"
 #include "backends/provider/lookup.h"
 #include "backends/provider/marker.h"
 #include "backends/provider/meaning.h"
 #include "backends/provider/memo.h"
 #include "backends/provider/natural_key.h"
+#include "backends/provider/pattern.h"
+#include "backends/provider/proof.h"
+#include "backends/provider/unfinished.h"
 
 namespace graft::provider {
 namespace {
@@ -21,6 +24,14 @@ constexpr int looks_after_intent = 3;
 
 Value token_tags(const std::string& token) { return Value::map({{std::string(token_tag), token}}); }
 
+void keep_twins(const Reader& reader, const Object& object, const std::string& token, const Value& fields,
+                Objects& marked) {
+  std::erase_if(marked, [&](const Object& other) {
+    return same_object(other, object) || !has_assigned_id(reader, fields, other, token) ||
+           !has_assigned_id(reader, fields, object, token);
+  });
+}
+
 // Finds the object that a record speaks of, or that its pending create made.
 class RecordedLookup {
  public:
@@ -31,15 +42,16 @@ class RecordedLookup {
         stock_(stocks.find(reader_, memo_.key)) {}
 
   std::optional<Sighting> run() {
-    const bool is_recent = record_.origin == Origin::created && unix_seconds() - record_.created_at < lag_seconds &&
-                           !reader_.type().provider().ledger_only &&
-                           !(record_.intent && record_.intent->operation == Operation::remove);
+    Time& time = reader_.cloud().time();
+    const bool is_recent =
+        record_.origin != Origin::adopted && time.unix_seconds() - record_.created_at < lag_seconds &&
+        !reader_.type().provider().ledger_only && !(record_.intent && record_.intent->operation == Operation::remove);
     const int looks = !is_recent ? 1 : record_.has_pending_create() ? looks_after_intent : looks_after_create;
     for (int look = 1;; ++look) {
       std::optional<Sighting> sighting = record_.has_pending_create() ? find_pending() : find_known();
       if (sighting || look == looks) return sighting;
       stock_ = nullptr;
-      std::this_thread::sleep_for(first_lag_pause * (1 << (look - 1)));
+      time.sleep_for(first_lag_pause * (1 << (look - 1)));
     }
   }
 
@@ -70,12 +82,12 @@ class RecordedLookup {
 
     std::optional<Object> object = memo_.recall(reader_);
     if (!object && !made.empty()) object = made.front();
-    if (!object && key && !key->rule().weak) {
-      object = look_for(reader_, {.fields = memo_.key, .heeds_weak_keys = false}).object;
+    if (!object && (key ? !key->rule().weak : memo_.key.size() != 0)) {
+      object = look_for(reader_, {.fields = memo_.key, .heeds_weak_keys = false, .only_proofs = true}).object;
       if (object && memo_.marked && !has_tags(*object, token_tags(token))) object.reset();
     }
     if (!object) return std::nullopt;
-    std::erase_if(made, [&](const Object& each) { return each.uid == object->uid; });
+    keep_twins(reader_, *object, token, memo_.key, made);
     return Sighting{reader_, std::move(*object), std::move(made), "by the create that was interrupted", true};
   }
 
@@ -85,24 +97,79 @@ class RecordedLookup {
   Stock* stock_;
 };
 
-std::optional<Sighting> find_declared(Cloud& cloud, const Subject& subject, Stocks& stocks, const Kin* kin) {
-  if (subject.body.is_null() || cloud.type(subject.type).provider().ledger_only) return std::nullopt;
-  const Value& fields = subject.body["fields"];
-  const Reader reader = reader_for(cloud, subject.type, fields);
+Query query_of(const Reader& reader, const Subject& subject, Stock* stock, const Kin* kin) {
   const bool plain = reader.type().provider().plain_tags;
-  const auto is_another = [&](const Object& object) {
+  const auto is_another = [&subject, kin, plain](const Object& object) {
     const std::string& marker = object.tags[marker_tag].str();
     return other_stack_in(marker, subject.stack, plain) || (kin != nullptr && kin->has(marker));
   };
-  Finding finding =
-      look_for(reader, {fields, subject.body["find"], markers_of(subject.stack, subject.slot, plain),
-                        stocks.find(reader, fields), subject.lifecycle.adopt, is_another, subject.body["traces"]});
-  if (!finding.object) return std::nullopt;
+  return {subject.body["fields"],
+          subject.body["find"],
+          markers_of(subject.stack, subject.slot, plain),
+          stock,
+          subject.lifecycle.adopt,
+          is_another,
+          subject.body["traces"]};
+}
+
+// The look for it is a courtesy: the create would be refused anyway.
+void refuse_obstacle(const Reader& reader, const Value& fields) {
+  const Obstacle& obstacle = reader.type().entry().obstacle;
+  const Value scope = reader.scope(fields);
+  const std::string message = fill_text(obstacle.says, scope);
+  if (message.empty()) return;
+  bool is_there = false;
+  Diagnostics().attempt({},
+                        [&] { is_there = !reader.cloud().search(obstacle.search, scope, reader.region()).empty(); });
+  if (is_there) fail(ErrorKind::terminal, message, fill_text(obstacle.hint, scope));
+}
+
+Observation observe_declared(Cloud& cloud, const Subject& subject, Stocks& stocks, const Kin* kin) {
+  Observation nothing{.presence = Presence::absent, .absent = Absent::shown_by("in the ledger")};
+  if (subject.body.is_null() || cloud.type(subject.type).provider().ledger_only) return nothing;
+  const Value& fields = subject.body["fields"];
+  const Reader reader = reader_for(cloud, subject.type, fields);
+  nothing.detail = LookedAt{cloud.time().now()};
+  Finding finding = look_for(reader, query_of(reader, subject, stocks.find(reader, fields), kin));
+  if (finding.outcome == Finding::Outcome::cannot_be_looked_for && subject.lifecycle.adopt) {
+    fail(ErrorKind::terminal,
+         fmt::format("graft cannot tell whether this {} exists: {}", subject.type, finding.absent.text()),
+         std::string(unseen_hint));
+  }
+  if (!finding.object) {
+    refuse_obstacle(reader, fields);
+    nothing.absent = std::move(finding.absent);
+    return nothing;
+  }
   Sighting sighting{reader, std::move(*finding.object), {}, std::move(finding.found_by)};
   // The search by token may lag this one.
   sighting.matches_intent = subject.record && subject.record->has_pending_create() &&
                             has_tags(sighting.object, token_tags(subject.record->intent->token));
-  return sighting;
+  read_primed_fields(sighting, subject);
+  return observation_of(subject, std::move(sighting));
+}
+
+// The ledger outranks the key, so a key that has moved has to be followed before the object is made to match it.
+void check_key(Cloud& cloud, const Subject& subject, Stocks& stocks, Observation& observed) {
+  if (!subject.body["fields"].is_map() || subject.body["find"].contains_unknown()) return;
+  const auto& sighting = std::any_cast<const Sighting&>(observed.detail);
+  Query query{.fields = subject.body["fields"], .find = subject.body["find"], .heeds_weak_keys = false};
+  if (has_declared_key(sighting.reader.type(), query, sighting.object)) return;
+  const Reader reader = reader_for(cloud, subject.type, query.fields);
+  query.stock = stocks.find(reader, query.fields);
+  const std::optional<Object> other = look_for(reader, query).object;
+  if (other && same_object(*other, sighting.object)) return;
+  observed.leaves_key = true;
+  if (other) observed.rival_uid = other->uid;
+}
+
+Evidence evidence_of_pending(const Subject& subject, const Sighting& sighting) {
+  const Memo memo = Memo::read(subject.record->memo);
+  if (memo.made_anew) return Evidence::assigned_id;
+  // The declaration may have changed since the create.
+  const bool has_key = memo.key.size() != 0 || !subject.body["fields"].is_map();
+  return evidence_of(sighting.reader, has_key ? memo.key : subject.body["fields"], sighting.object,
+                     subject.record->intent->token);
 }
 
 std::string unready_reason(const ResourceType& type, const Value& state) {
@@ -119,8 +186,9 @@ std::string unready_reason(const ResourceType& type, const Value& state) {
 }  // namespace
 
 Objects twins_of(const Reader& reader, const Object& object, const std::string& token, const Value& fields) {
+  if (!has_assigned_id(reader, fields, object, token)) return {};
   Objects twins = marked_with(reader, fields, token_tags(token));
-  std::erase_if(twins, [&](const Object& twin) { return twin.uid == object.uid; });
+  keep_twins(reader, object, token, fields, twins);
   return twins;
 }
 
@@ -153,8 +221,18 @@ void read_primed_fields(Sighting& sighting, const Subject& subject) {
     if (!is_blank(sighting.object.state()[field]) && std::ranges::none_of(subject.entries.members(), is_unseen))
       continue;
     plugin::Instance known = sighting.object.instance;
-    known.state.set(field, declared);
-    if (std::optional<Object> object = sighting.reader.by_state(known)) sighting.object = std::move(*object);
+    Value told = declared;
+    // A member that has left the declaration has to stay in sight until it is removed.
+    if (!type.entry().members.empty()) {
+      for (const Value& item : known.state[field].items()) {
+        if (std::ranges::count(told.items(), item) == 0) told.push_back(item);
+      }
+    }
+    known.state.set(field, told);
+    if (std::optional<Object> object = sighting.reader.by_stub(known, sighting.object.id)) {
+      object->uid = sighting.object.uid;
+      sighting.object = std::move(*object);
+    }
   }
 }
 
@@ -168,7 +246,8 @@ Observation observation_of(const Subject& subject, Sighting sighting) {
                        .entries = live_entries(type, object, subject),
                        .overrides = lifecycle_keys_in(object.tags),
                        .matches_intent = sighting.matches_intent,
-                       .unready = unready_reason(type, object.state())};
+                       .unready = unready_reason(type, object.state()),
+                       .failure = failure_in(type, object.state())};
   if (!type.provider().ledger_only && !object.id.empty()) observed.label = type.name() + " " + object.id;
   if (auto other = other_stack_in(object.tags[marker_tag].str(), subject.stack, type.provider().plain_tags)) {
     observed.other_stacks.push_back(std::move(*other));
@@ -177,19 +256,32 @@ Observation observation_of(const Subject& subject, Sighting sighting) {
   return observed;
 }
 
+std::optional<Object> look_again(Cloud& cloud, const Subject& subject, const Kin* kin) {
+  const Reader reader = reader_for(cloud, subject.type, subject.body["fields"]);
+  const Query query = query_of(reader, subject, nullptr, kin);
+  std::optional<Object> object = look_for(reader, query).object;
+  const std::string marker = object ? object->tags[marker_tag].str() : "";
+  const bool is_siblings = kin != nullptr && kin->has(marker) && !is_among(marker, query.markers);
+  return is_siblings ? std::nullopt : object;
+}
+
 Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks, const Kin* kin) {
-  std::optional<Sighting> sighting;
-  if (subject.record) sighting = RecordedLookup(cloud, subject, stocks).run();
-  const bool is_namesake = sighting && !sighting->matches_intent && sighting->object.uid != subject.record->uid;
-  if (!sighting || (is_namesake && !subject.body.is_null())) sighting = find_declared(cloud, subject, stocks, kin);
-  if (!sighting) {
-    const ResourceType type = cloud.type(subject.type);
-    const bool is_shown = type.provider().ledger_only || NaturalKey::of(type, subject.body["fields"]);
-    return {.presence = Presence::absent,
-            .absent = is_shown ? Absent::shown_by("by its key") : Absent::not_looked_for("it declares no key")};
+  std::optional<Sighting> recorded;
+  if (subject.record) recorded = RecordedLookup(cloud, subject, stocks).run();
+  const bool is_namesake = recorded && !recorded->matches_intent && recorded->object.uid != subject.record->uid;
+  Observation observed;
+  if (!recorded || (is_namesake && !subject.body.is_null())) {
+    observed = observe_declared(cloud, subject, stocks, kin);
+  } else {
+    read_primed_fields(*recorded, subject);
+    observed = observation_of(subject, std::move(*recorded));
+    check_key(cloud, subject, stocks, observed);
   }
-  read_primed_fields(*sighting, subject);
-  return observation_of(subject, std::move(*sighting));
+  if (observed.matches_intent) {
+    observed.evidence = evidence_of_pending(subject, std::any_cast<const Sighting&>(observed.detail));
+    observed.wants_redo = wants_redo(subject, observed);
+  }
+  return observed;
 }
 
 }  // namespace graft::provider

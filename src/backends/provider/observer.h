@@ -18,6 +18,14 @@ struct Sighting {
   bool matches_intent = false;
 };
 
+// The detail of an Observation of something absent.
+struct LookedAt {
+  Clock::time_point time;
+};
+
+// Looks for what is declared, with no help from the ledger. It does not find what another resource's create made.
+std::optional<Object> look_again(Cloud& cloud, const Subject& subject, const Kin* kin);
+
 // Looks in the ledger first, then for what is declared. Throws what keeps it from knowing.
 Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks, const Kin* kin = nullptr);
 
@@ -30,7 +38,7 @@ Observation observation_of(const Subject& subject, Sighting sighting);
 // A state as expressions read it: with all tags but the markers, and with what is declared and cannot be read back.
 Value visible_value(const ResourceType& type, Value state, const Value& fields);
 
-// The others that carry the object's token. `fields` hold its key.
+// The other objects that carry its token, each under an id that the cloud assigned. `fields` hold its key.
 Objects twins_of(const Reader& reader, const Object& object, const std::string& token, const Value& fields = {});
 
 }  // namespace graft::provider

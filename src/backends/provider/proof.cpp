@@ -62,14 +62,13 @@ bool means_failure(const std::string& status) {
 }  // namespace
 
 bool is_spelt(const Object& object, const std::string& spelling) {
-  const Value& state = object.state();
-  return !spelling.empty() &&
-         is_among(spelling, {object.id, object.uid, state["id"].str(), state["arn"].str(), state["self_link"].str()});
+  return !spelling.empty() && is_among(spelling, {object.id, object.uid, object.state()["id"].str(), object.arn});
 }
 
 bool same_object(const Object& left, const Object& right) {
-  const Value& state = right.state();
-  const Names spellings{right.id, right.uid, state["id"].str(), state["arn"].str(), state["self_link"].str()};
+  // Objects in different parents may share an id, and never an ARN.
+  if (!left.arn.empty() && !right.arn.empty()) return left.arn == right.arn;
+  const Names spellings{right.id, right.uid, right.state()["id"].str(), right.arn};
   return std::ranges::any_of(spellings, [&](const std::string& each) { return is_spelt(left, each); });
 }
 
@@ -105,7 +104,7 @@ Evidence evidence_of(const Reader& reader, const Value& fields, const Object& ob
   std::optional<Object> found;
   Diagnostics().attempt({}, [&] { found = look_for(reader, {.fields = fields, .only_proofs = true}).object; });
   // An object that is read from its declared fields has no id of the cloud's to compare.
-  const bool is_another = found && !same_object(*found, object) && !object.state()["arn"].str().empty();
+  const bool is_another = found && !same_object(*found, object) && !object.arn.empty();
   return found && !is_another ? Evidence::none : Evidence::look_misses;
 }
 

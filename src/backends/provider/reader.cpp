@@ -5,6 +5,7 @@
 
 #include "backends/provider/marker.h"
 #include "backends/provider/meaning.h"
+#include "backends/provider/naming.h"
 #include "backends/provider/pattern.h"
 #include "core/encoding.h"
 #include "core/text.h"
@@ -22,6 +23,30 @@ Names ids_from_arn(const std::string& arn) {
   const std::string resource = join({parts.begin() + 5, parts.end()}, ":");
   if (parts[2] == "ec2") return {last_part_of(resource)};
   return {arn, resource.substr(resource.find_first_of("/:") + 1), last_part_of(resource)};
+}
+
+// An `arn` that can be set is another object's.
+std::string own_arn(const ResourceType& type, const Value& state) {
+  for (const std::string_view name : {"arn", "self_link"}) {
+    const Field* field = type.root().part(name);
+    if (field != nullptr && !field->settable()) return state[name].str();
+  }
+  return {};
+}
+
+// An `id` may be a name or an ARN, by how the object was reached, and a name is unique only within its parents.
+std::string likely_uid(const ResourceType& type, const Value& state, const std::string& id) {
+  const std::string& arn = state["arn"].str();
+  if (!arn.empty() && arn == own_arn(type, state) && arn.find(last_part_of(id)) != std::string::npos) return arn;
+  const NameParts parts = name_parts(type, state);
+  const auto is_id = [&](const NamePart& part) { return part.role == NamePart::Role::own_name && part.text() == id; };
+  if (std::ranges::none_of(parts, is_id)) return id;
+  std::string uid = id;
+  for (const NamePart& part : with_role(parts, NamePart::Role::scope)) {
+    if (part.is_required || is_among(part.path.str(), type.provider().unspelt_scopes))
+      uid += " in " + last_part_of(part.text());
+  }
+  return uid;
 }
 
 }  // namespace
@@ -50,18 +75,15 @@ Object Reader::object_of(plugin::Instance instance, const std::string& imported_
   Object object{.id = own_id.empty() || (!type_.catalogued() && !imported_as.empty()) ? imported_as : own_id,
                 .uid = fill_text(type_.entry().uid, known),
                 .tags = type_.tags_in(instance.state),
-                .meaning = canonical(type_, instance.state)};
-  if (object.uid.empty()) object.uid = own_id;
+                .meaning = canonical(type_, instance.state),
+                .arn = own_arn(type_, instance.state)};
+  const bool is_guessed = !type_.catalogued() && !type_.provider().ledger_only && !own_id.empty();
+  if (object.uid.empty()) object.uid = is_guessed ? likely_uid(type_, instance.state, own_id) : own_id;
   if (object.uid.empty() && !instance.identity.empty()) object.uid = sha256_hex(instance.identity).substr(0, 20);
   if (object.uid.empty()) object.uid = imported_as;
   if (!region_.empty()) object.uid += "@" + region_;
   object.instance = std::move(instance);
   return object;
-}
-
-std::optional<Object> Reader::if_present(plugin::Instance instance, const std::string& imported_as) const {
-  if (instance.state.is_null()) return std::nullopt;
-  return object_of(std::move(instance), imported_as);
 }
 
 bool Reader::answers_to(const Object& object, const std::string& id) const {
@@ -73,7 +95,7 @@ bool Reader::answers_to(const Object& object, const std::string& id) const {
 
 std::optional<Object> Reader::by_id(const std::string& id) const {
   const TypeEntry& entry = type_.entry();
-  std::optional<Object> object = if_present(cloud_->read_by_id(type_.name(), id, region_, entry.missing), id);
+  std::optional<Object> object = by_stub(stub_of(id), id);
   if (object && entry.check_id && !answers_to(*object, id)) return std::nullopt;
   if (object || entry.confirm_absent.empty()) return object;
   try {
@@ -88,11 +110,27 @@ std::optional<Object> Reader::by_id(const std::string& id) const {
 }
 
 std::optional<Object> Reader::by_identity(const Value& identity) const {
-  return if_present(cloud_->read_by_identity(type_.name(), identity, region_));
+  return by_stub(cloud_->import_by_identity(type_.name(), identity, region_), {});
 }
 
-std::optional<Object> Reader::by_state(const plugin::Instance& known) const {
-  return if_present(cloud_->client().read(type_.name(), known));
+std::optional<Object> Reader::by_state(const plugin::Instance& known) const { return by_stub(known, {}); }
+
+plugin::Instance Reader::stub_of(const std::string& id) const {
+  if (!type_.entry().importable) return stub_with(Value::map(), id);
+  return cloud_->import_by_id(type_.name(), id, region_, type_.entry().missing);
+}
+
+plugin::Instance Reader::stub_with(Value fields, const std::string& id) const {
+  if (type_.root().part("id") != nullptr) fields.set("id", id);
+  return {cloud_->in_region(std::move(fields), type_.root(), facts_["@region"].str())};
+}
+
+std::optional<Object> Reader::by_stub(const plugin::Instance& stub, const std::string& id) const {
+  plugin::Instance instance = cloud_->client().read(type_.name(), stub);
+  if (instance.state.is_null()) return std::nullopt;
+  Object object = object_of(std::move(instance), id);
+  object.read_from = stub;
+  return object;
 }
 
 Objects Reader::by_ids(const Value::Items& ids) const {
@@ -119,7 +157,7 @@ std::optional<Object> Reader::by_arn(const std::string& arn, bool is_of_this_typ
     try {
       std::optional<Object> object = has_arn_identity ? by_identity(Value::map({{"arn", arn}})) : by_id(id);
       if (object && object->state()["arn"].str() == arn) return object;
-      surely_gone = ids.size() == 1 || type_.catalogued();
+      surely_gone = surely_gone || !object || type_.catalogued();
     } catch (const Failure& failure) {
       if (failure.error().kind != ErrorKind::terminal) throw;
     }
@@ -130,10 +168,17 @@ std::optional<Object> Reader::by_arn(const std::string& arn, bool is_of_this_typ
        "name it with find.id; if it has just been deleted, wait until the tagging API drops it");
 }
 
+// A type that has no region is listed in one region of its partition only.
+std::string Reader::tagging_region() const {
+  if (type_.root().part(type_.provider().region_field) != nullptr) return region_;
+  const std::string& usual = type_.provider().home_regions[facts_["@partition"].str()].str();
+  return type_.entry().home_region.empty() ? usual : type_.entry().home_region;
+}
+
 Objects Reader::by_tagging_api(const Value& scope, bool is_of_this_type) const {
   Objects objects;
   std::optional<Error> unreadable;
-  for (const Value& arn : cloud_->search(type_.provider().arns_by_tags, scope, region_)) {
+  for (const Value& arn : cloud_->search(type_.provider().arns_by_tags, scope, tagging_region())) {
     try {
       if (std::optional<Object> object = by_arn(arn.str(), is_of_this_type)) objects.push_back(std::move(*object));
     } catch (const Failure& failure) {

@@ -14,7 +14,9 @@ struct Object {
   std::string id;   // imports it
   std::string uid;  // tells it from an earlier object with the same id, where the cloud allows that
   Value tags;
-  Value meaning;  // its state in canonical form
+  Value meaning;               // its state in canonical form
+  std::string arn;             // or its self link; empty if it has none of its own
+  plugin::Instance read_from;  // the stub or the state that the read was given; null if a list or a write gave it
 
   const Value& state() const { return instance.state; }
 };
@@ -34,6 +36,10 @@ class Reader {
   std::optional<Object> by_id(const std::string& id) const;
   std::optional<Object> by_identity(const Value& identity) const;
   std::optional<Object> by_state(const plugin::Instance& known) const;
+  // A stub is what a read starts from: an import's, or one that graft makes up of fields.
+  plugin::Instance stub_of(const std::string& id) const;
+  plugin::Instance stub_with(Value fields, const std::string& id) const;
+  std::optional<Object> by_stub(const plugin::Instance& stub, const std::string& id) const;
   Objects by_ids(const Value::Items& ids) const;
   Objects by_search(const Search& steps, const Value& scope) const;
   // All that carry these tags. Throws an input error unless the type can_be_found_by_tags.
@@ -44,9 +50,9 @@ class Reader {
   Object object_of(plugin::Instance instance, const std::string& imported_as = {}) const;
 
  private:
-  std::optional<Object> if_present(plugin::Instance instance, const std::string& imported_as = {}) const;
   bool answers_to(const Object& object, const std::string& id) const;
   std::optional<Object> by_arn(const std::string& arn, bool is_of_this_type) const;
+  std::string tagging_region() const;
   Objects by_tagging_api(const Value& scope, bool is_of_this_type) const;
 
   Cloud* cloud_;

@@ -3,23 +3,60 @@
 #include <algorithm>
 
 #include "backends/provider/declaration.h"
+#include "backends/provider/meaning.h"
+#include "backends/provider/members.h"
 #include "backends/provider/pattern.h"
+#include "backends/provider/recheck.h"
+#include "backends/provider/states.h"
+#include "backends/provider/ways/guess.h"
 #include "core/json_writer.h"
 
 namespace graft::provider {
 namespace {
 
+// The first of the catalog's sets of options that the type has all the fields of.
+Value usual_delete_options(const ResourceType& type, const Value& state) {
+  Value own = type.entry().on_delete;
+  const auto is_met = [&](const Member& condition) {
+    return is_like_any(state[condition.key].str(), {condition.value.str()});
+  };
+  if (std::ranges::any_of(own["unless"].members(), is_met)) return {};
+  own.erase("unless");
+  if (own.size() != 0) return own;
+  const auto has_field = [&](const Member& option) { return type.root().part(option.key) != nullptr; };
+  for (const Value& options : type.provider().on_delete.items()) {
+    if (std::ranges::all_of(options.members(), has_field)) return options;
+  }
+  return {};
+}
+
 // The declared options over the catalog's. A replacement has a declaration; teardown has what the memo kept of it.
 Value delete_options(const Reader& reader, const Object& object, const Value& declared, const std::string& token) {
   Value scope = reader.scope(object.state());
   scope.set("@token", token.substr(0, 8));
-  const ResourceType& type = reader.type();
-  const Value& common = type.provider().on_delete;
-  const auto has_field = [&](const Member& option) { return type.root().part(option.key) != nullptr; };
-  const bool takes_common = type.entry().on_delete.is_null() && std::ranges::all_of(common.members(), has_field);
-  Value options = fill_arguments(takes_common ? common : type.entry().on_delete, scope);
+  Value options = fill_arguments(usual_delete_options(reader.type(), object.state()), scope);
   for (const Member& option : declared.members()) options.set(option.key, option.value);
   return options;
+}
+
+// The older SDK takes a delete's timeout from the private data, and puts a declared one there only when it plans a
+// change. The newer one reads the state.
+std::string private_data_with_timeouts(const Reader& reader, const plugin::Instance& prior) {
+  constexpr std::string_view timeouts_key = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0";
+  const ResourceType& type = reader.type();
+  if (is_blank(prior.state["timeouts"])) return prior.private_data;
+  Value config = mirror_of(type.root(), prior.state);
+  for (const Field& field : type.root().parts) {
+    if (field.computed) config.erase(field.name);
+  }
+  std::string planned;
+  is_understood([&] {
+    planned = reader.cloud()
+                  .client()
+                  .plan(type.name(), {}, proposed_state(type.root(), {}, config), config)
+                  .planned.private_data;
+  });
+  return planned.find(timeouts_key) == std::string::npos ? prior.private_data : planned;
 }
 
 Value declared_options(const Change& change, const ResourceType& type) {
@@ -35,6 +72,7 @@ void delete_object(const Reader& reader, const Object& object, const Value& decl
   plugin::Instance prior = object.instance;
   const Value options = delete_options(reader, object, declared, token);
   for (const Member& option : options.members()) prior.state.set(option.key, option.value);
+  prior.private_data = private_data_with_timeouts(reader, prior);
   plugin::Instance planned{.private_data = prior.private_data};
   if (client.schema().plans_destroy()) planned.private_data = client.plan(type, prior, {}, {}).planned.private_data;
   if (const std::optional<Error> error = client.apply(type, prior, planned, {}).error) throw Failure(*error);
@@ -59,8 +97,9 @@ Preview preview_removal(const Change& change) {
   const ResourceType& type = sighting.reader.type();
   Preview preview;
   describe_twins(sighting, preview);
-  // The token is not known yet, so an option that is named after it is not shown.
-  const Value options = delete_options(sighting.reader, sighting.object, declared_options(change, type), "");
+  note_foreign_members(change, sighting, preview.notes);
+  const Value options = delete_options(sighting.reader, sighting.object, declared_options(change, type),
+                                       "*");  // the token is not known yet
   for (const Member& option : options.members()) {
     preview.notes.push_back(fmt::format("it is deleted with {} = {}", option.key, to_json(option.value)));
   }
@@ -70,8 +109,12 @@ Preview preview_removal(const Change& change) {
 Written write_removal(const Change& change) {
   auto sighting = std::any_cast<Sighting>(change.observed.detail);
   Memo memo{.options = declared_options(change, sighting.reader.type())};
+  Object fresh = read_again(sighting);
+  expect_same_members(sighting, fresh);
+  sighting.object = std::move(fresh);
   remove_twins(sighting, memo, change.token);
-  delete_object(sighting.reader, sighting.object, memo.options, change.token);
+  if (!remove_own_members(change, sighting))
+    delete_object(sighting.reader, sighting.object, memo.options, change.token);
   return {.observed = {.presence = Presence::absent}};
 }
 

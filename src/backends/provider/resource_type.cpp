@@ -64,6 +64,12 @@ bool ResourceType::can_be_found_by_tags() const {
   return entry_->in_tagging_api && !provider_->arns_by_tags.empty() && root().part("arn") != nullptr;
 }
 
+bool ResourceType::is_index(const Search& search) const {
+  const std::string tagging_api = provider_->arns_by_tags.empty() ? "" : provider_->arns_by_tags.front().data;
+  return std::ranges::any_of(
+      search, [&](const Step& step) { return !step.list.empty() || (!step.data.empty() && step.data == tagging_api); });
+}
+
 const Collection* ResourceType::collection(std::string_view field) const {
   const std::vector<Collection>& all = entry_->collections;
   const auto found = std::find_if(all.begin(), all.end(), [&](const Collection& each) { return each.name == field; });

@@ -38,6 +38,8 @@ class ResourceType {
   const std::string& tags() const { return tags_; }  // the field that holds its tags; empty if it has none
   Value tags_in(const Value& state) const;           // all of them, whoever set them
   bool can_be_found_by_tags() const;
+  bool finds_tags_by_index() const { return entry_->tagged.empty() || is_index(entry_->tagged); }
+  bool is_index(const Search& search) const;  // it may miss an object that exists
 
   const Collection* collection(std::string_view field) const;
   std::optional<Meaning> meaning_of(std::string_view path) const;

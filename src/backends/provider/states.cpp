@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "backends/provider/meaning.h"
+#include "backends/provider/pairing.h"
+
 namespace graft::provider {
 namespace {
-
-using plugin::Field;
 
 template <typename Drop>
 Value without_fields(const Field& field, const Value& value, const Drop& drop) {
@@ -19,6 +20,16 @@ Value without_fields(const Field& field, const Value& value, const Drop& drop) {
     }
   }
   return result;
+}
+
+// Whether all that the config sets is so in the state.
+bool describes(const Value& config, const Value& state) {
+  if (config.is_map() && state.is_map()) {
+    return std::ranges::all_of(config.members(),
+                               [&](const Member& each) { return describes(each.value, state[each.key]); });
+  }
+  if (config.is_list() && state.is_list()) return std::ranges::equal(config.items(), state.items(), describes);
+  return config.is_null() || same_or_blank(config, state);
 }
 
 // A set's elements have no names, so each is paired with the first unused one that differs only in computed fields.
@@ -41,6 +52,30 @@ Value mirror_of(const Field& field, const Value& state) {
   return without_fields(field, state, [](const Field& part) { return !part.settable() || part.write_only; });
 }
 
+Value without_inherited(const Field& field, const Value& prior, const Value& config) {
+  if (config.is_null() && field.computed && field.settable()) return {};
+  Value result = prior;
+  if (prior.is_map() && config.is_map() && field.kind == Field::Kind::object) {
+    for (const Field& part : field.parts)
+      result.set(part.name, without_inherited(part, prior[part.name], config[part.name]));
+  } else if (prior.is_list() && config.is_list() && field.kind == Field::Kind::list) {
+    for (std::size_t index = 0; index < std::min(prior.size(), config.size()); ++index) {
+      result.edit_items()[index] = without_inherited(field.element(), prior.items()[index], config.items()[index]);
+    }
+  }
+  return result;
+}
+
+Value without_unknowns(const Value& value) {
+  Value known = value.is_unknown() ? Value() : value;
+  if (known.is_list()) {
+    for (Value& item : known.edit_items()) item = without_unknowns(item);
+  } else if (known.is_map()) {
+    for (Member& member : known.edit_members()) member.value = without_unknowns(member.value);
+  }
+  return known;
+}
+
 Value without_given_secrets(const Field& field, const Value& state) {
   return without_fields(field, state, [](const Field& part) { return part.sensitive && !part.computed; });
 }
@@ -59,8 +94,10 @@ Value proposed_state(const Field& field, const Value& prior, const Value& config
     }
   } else if (config.is_list() && field.is_sequence() && field.element().kind == Field::Kind::object) {
     if (field.kind == Field::Kind::set) return proposed_set(field.element(), prior, config);
+    const Value::Items before = prior.is_list() ? prior.items() : Value::Items();
+    const Partners partners = pair_items(field, config.items(), before, describes);
     for (std::size_t index = 0; index < config.size(); ++index) {
-      const Value partner = index < prior.size() ? prior.items()[index] : Value();
+      const Value partner = partners[index] ? before[*partners[index]] : Value();
       result.edit_items()[index] = proposed_state(field.element(), partner, config.items()[index]);
     }
   }

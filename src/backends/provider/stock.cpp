@@ -11,7 +11,7 @@ Stock::Stock(Reader reader, Value scope, Value config)
     : reader_(std::move(reader)), scope_(std::move(scope)), config_(std::move(config)) {}
 
 const Objects& Stock::listed() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (listed_) return *listed_;
   if (error_) throw Failure(*error_);
   try {
@@ -25,7 +25,7 @@ const Objects& Stock::listed() {
 
 const Objects& Stock::all() {
   const Objects& known = listed();
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (all_) return *all_;
   if (error_) throw Failure(*error_);
   try {
@@ -48,7 +48,7 @@ Stock* Stocks::find(const Reader& reader, const Value& fields) {
   Value scope = reader.scope(fields);
   std::optional<Value> config = fill(type.entry().bulk->with, scope);
   if (!config) return nullptr;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   std::unique_ptr<Stock>& stock = stocks_[fmt::format("{} {} {}", type.name(), reader.region(), to_json(*config))];
   if (!stock) stock = std::make_unique<Stock>(reader, std::move(scope), std::move(*config));
   return stock.get();

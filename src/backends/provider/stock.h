@@ -2,7 +2,6 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include "backends/provider/reader.h"
@@ -23,10 +22,10 @@ class Stock {
   Reader reader_;
   Value scope_;
   Value config_;
-  std::mutex mutex_;
-  std::optional<Objects> listed_;
-  std::optional<Objects> all_;
-  std::optional<Error> error_;  // shared, so that a batch asks a cloud in trouble once
+  Mutex mutex_;
+  std::optional<Objects> listed_ ABSL_GUARDED_BY(mutex_);
+  std::optional<Objects> all_ ABSL_GUARDED_BY(mutex_);
+  std::optional<Error> error_ ABSL_GUARDED_BY(mutex_);  // shared, so that a batch asks a cloud in trouble once
 };
 
 // The stocks of one batch. Threads may share it.
@@ -36,8 +35,8 @@ class Stocks {
   Stock* find(const Reader& reader, const Value& fields);
 
  private:
-  std::mutex mutex_;
-  std::map<std::string, std::unique_ptr<Stock>> stocks_;
+  Mutex mutex_;
+  std::map<std::string, std::unique_ptr<Stock>> stocks_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::provider

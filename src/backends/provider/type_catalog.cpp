@@ -41,12 +41,13 @@ std::map<std::string, Search> read_searches(const Value& map) {
 
 Key read_key(const Value& key) {
   if (key.is_list()) return {.fields = read_names(key)};
-  expect_keys(key, "a key", {"fields", "optional", "given", "import", "search", "weak", "falls_back"});
+  expect_keys(key, "a key", {"fields", "optional", "given", "import", "search", "confirm", "weak", "falls_back"});
   return {.fields = read_names(key["fields"]),
           .optional = read_names(key["optional"]),
           .given = read_names(key["given"]),
           .import = key["import"].str(),
           .search = read_search(key["search"]),
+          .confirm = read_search(key["confirm"]),
           .weak = key["weak"].is_true(),
           .falls_back = key["falls_back"].is_true()};
 }
@@ -140,7 +141,7 @@ TypeEntry read_type_entry(const Value& entry) {
                                 "on_delete",  "pending",     "ready",
                                 "one_of",     "claims",      "primed",
                                 "failed",     "members",     "removed_by_create",
-                                "obstacle",   "home_region"});
+                                "obstacle",   "home_region", "importable"});
   const bool in_tagging_api = entry["tagged"] != Value(false);
   TypeEntry type{.uid = entry["uid"].str(),
                  .renamable = read_names(entry["renamable"]),
@@ -151,6 +152,7 @@ TypeEntry read_type_entry(const Value& entry) {
                  .confirm_absent = read_search(entry["confirm_absent"]),
                  .missing = read_names(entry["missing"]),
                  .check_id = entry["check_id"].is_true(),
+                 .importable = entry["importable"] != Value(false),
                  .holds_data = entry["holds_data"].is_true(),
                  .tags = entry["tags"].str(),
                  .meanings = read_meanings(entry["compare"]),
@@ -209,7 +211,8 @@ ProviderEntry read_provider_entry(const Value& entry) {
                "scope_defaults",
                "id_separators",
                "id_forms",
-               "named_ids",
+               "unspelt_scopes",
+               "reads_by_fields",
                "whole_identities",
                "types_like"});
   return {.ledger_only = entry["ledger_only"].is_true(),
@@ -242,7 +245,8 @@ ProviderEntry read_provider_entry(const Value& entry) {
           .id_separators =
               entry.contains("id_separators") ? std::optional(read_names(entry["id_separators"])) : std::nullopt,
           .id_forms = read_names(entry["id_forms"]),
-          .named_ids = entry["named_ids"].is_true(),
+          .unspelt_scopes = read_names(entry["unspelt_scopes"]),
+          .reads_by_fields = entry["reads_by_fields"].is_true(),
           .whole_identities = entry["whole_identities"].is_true(),
           .types_like = read_families(entry["types_like"])};
 }

@@ -37,6 +37,7 @@ struct Key {
   Names given;     // paths that have to be declared, and that the lookup itself answers for
   std::string import;
   Search search;
+  Search confirm;
   bool weak = false;        // a match is too little to adopt on, and too much to create beside
   bool falls_back = false;  // if nothing matches, the next key that is filled is tried
 };
@@ -86,6 +87,7 @@ struct TypeEntry {
   Search confirm_absent;
   Names missing;
   bool check_id = false;
+  bool importable = true;
   bool holds_data = false;
   std::string tags;
   std::vector<Collection> collections;
@@ -135,7 +137,8 @@ struct ProviderEntry {
   Value scope_defaults;
   std::optional<Names> id_separators;
   Names id_forms;
-  bool named_ids = false;
+  Names unspelt_scopes;
+  bool reads_by_fields = false;
   bool whole_identities = false;
   std::vector<std::pair<Names, TypeEntry>> types_like;
 };

@@ -1,13 +1,16 @@
 #include "backends/provider/update.h"
 
 #include <algorithm>
-#include <thread>
 
 #include "backends/provider/declaration.h"
+#include "backends/provider/leftovers.h"
+#include "backends/provider/lookup.h"
 #include "backends/provider/marker.h"
 #include "backends/provider/meaning.h"
-#include "backends/provider/natural_key.h"
+#include "backends/provider/pointers.h"
+#include "backends/provider/recheck.h"
 #include "backends/provider/removal.h"
+#include "backends/provider/unfinished.h"
 #include "backends/provider/update_plan.h"
 #include "core/json_writer.h"
 #include "core/secrets.h"
@@ -22,11 +25,18 @@ constexpr Duration pause_after_write{500};
 struct Intended {
   std::optional<UpdatePlan> plan;  // unset if only twins are to go
   Memo memo;
+  UpdateRequest request;
 };
 
 bool continues_record(const Change& change) {
   const Record* record = change.subject.record.get();
   return record != nullptr && (record->uid == change.observed.uid || change.observed.matches_intent);
+}
+
+// Before graft's first write, an object that it made pointed to nothing that could be turned back to.
+bool is_update_of_adopted(const Change& change) {
+  return change.operation == Operation::update &&
+         (!continues_record(change) || change.subject.record->origin == Origin::adopted);
 }
 
 std::string digest_of_difference(const Difference& difference, const Memo& memo, const std::string& salt) {
@@ -46,6 +56,7 @@ UpdateRequest request_for(const Change& change, const Sighting& sighting, const 
   const ResourceType& type = sighting.reader.type();
   const Value& fields = change.subject.body["fields"];
   UpdateRequest request{.options = memo.options, .declared = fields};
+  if (change.operation == Operation::release) request.differences = turns_to_undo(change, sighting.object, memo);
   if (change.operation == Operation::release || fields.is_unknown()) return request;
   const Value remembered = remembered_values(type, fields);
   const auto is_sent = [&](const std::string& path) {
@@ -68,7 +79,7 @@ UpdateRequest request_for(const Change& change, const Sighting& sighting, const 
 }
 
 // At first contact the declared passwords are taken to be the object's.
-Memo memo_before_write(const Change& change, const Sighting& sighting) {
+Memo memo_before_write(const Change& change, const Sighting& sighting, Names& notes) {
   const bool continues = continues_record(change);
   Memo memo = continues ? Memo::read(change.subject.record->memo) : Memo();
   if (!memo.locates() || sighting.reader.type().catalogued()) memo.remember(sighting.reader, sighting.object);
@@ -78,6 +89,9 @@ Memo memo_before_write(const Change& change, const Sighting& sighting) {
   memo.key = declared.key;
   memo.options = declared.options;
   if (!continues) memo.sent = declared.sent;
+  if (is_unfinished(change.subject, change.observed)) forget_sent_values(change, memo);
+  note_dropped_fields(change, sighting.reader.type(), sighting.object, memo, notes);
+  remember_declared(change, sighting.reader.type(), sighting.object, memo);
   return memo;
 }
 
@@ -92,22 +106,6 @@ void leave_unheeded(const Change& change, const ResourceType& type, UpdateReques
   });
 }
 
-void note_foreign_entries(const Change& change, const ResourceType& type, Names& notes) {
-  Value others = change.observed.entries;
-  for (const Member& entry : change.subject.entries.members()) others.erase(entry.key);
-  for (const EntryEdit& edit : change.edits) others.erase(edit.path);
-  for (const std::string_view key : {marker_tag, token_tag}) others.erase(child_path(type.provider().tags, key));
-  std::map<std::string, std::size_t> counts;
-  for (const Member& entry : others.members()) ++counts[entry.key.substr(0, entry.key.find_first_of(".["))];
-  for (const auto& count : counts) {
-    const auto is_edited = [&](const EntryEdit& edit) { return path_within(edit.path, count.first); };
-    if (std::none_of(change.edits.begin(), change.edits.end(), is_edited)) continue;
-    notes.push_back(count.second == 1
-                        ? fmt::format("1 other entry of {} is left as it is", count.first)
-                        : fmt::format("{} other entries of {} are left as they are", count.second, count.first));
-  }
-}
-
 void refuse_side_effects(const UpdatePlan& plan) {
   if (plan.side_effects.empty()) return;
   fail(ErrorKind::terminal,
@@ -116,16 +114,48 @@ void refuse_side_effects(const UpdatePlan& plan) {
        "declare the value that it should have");
 }
 
-void describe_plan(const Change& change, const ResourceType& type, const UpdatePlan& plan, Preview& preview) {
+std::string note_on(const Change& change, const ResourceType& type, const Difference& difference, const Memo& memo) {
+  if (change.operation == Operation::release) return "turned back, since what it leads to is deleted";
+  if (difference.unreadable) {
+    return is_unfinished(change.subject, change.observed) ? "its create may not have set it"
+                                                          : "its declared value has changed";
+  }
+  const bool is_whole_set = difference.live.is_string() && is_among(difference.field, type.entry().members);
+  if (is_whole_set) return "it is one value, and drops every member that is not declared";
+  return dropped_items_note(difference, memo, change.salt);
+}
+
+void describe_plan(const Change& change, const ResourceType& type, const UpdatePlan& plan, const Memo& memo,
+                   Preview& preview) {
   for (const Difference& difference : plan.changes) {
     preview.changes.push_back({difference.path.str(), difference.unreadable ? Value() : difference.live,
-                               difference.wanted, difference.unreadable ? "its declared value has changed" : ""});
+                               difference.wanted, note_on(change, type, difference, memo)});
   }
   preview.immutable = plan.immutable;
   preview.planned = visible_value(type, plan.planned.state, change.subject.body["fields"]);
   if (!plan.changes.empty() && plan.immutable.empty() && !type.entry().pending.empty()) {
     preview.notes.push_back(type.entry().pending);
   }
+}
+
+// The write starts from the object as it is now. What it was meant to change must still be as it was seen.
+UpdatePlan plan_on_current(const Change& change, Sighting& sighting, const UpdateRequest& request, UpdatePlan plan) {
+  const ResourceType& type = sighting.reader.type();
+  Object fresh = read_again(sighting);
+  if (fresh.meaning == sighting.object.meaning) return plan;
+  for (const Difference& difference : request.differences) {
+    const auto& field = std::get<std::string>(difference.path.steps().front());
+    if (fresh.meaning[field] != sighting.object.meaning[field]) fail_as_changed(field);
+  }
+  const Value before = live_entries(type, sighting.object, change.subject);
+  const Value now = live_entries(type, fresh, change.subject);
+  for (const EntryEdit& edit : request.edits) {
+    if (before[edit.path] != now[edit.path]) fail_as_changed(edit.path);
+  }
+  plan = plan_update(sighting.reader, fresh, request);
+  if (!plan.immutable.empty() || !plan.side_effects.empty()) fail_as_changed("the object");
+  sighting.object = std::move(fresh);
+  return plan;
 }
 
 // What the provider would still change, if it were asked again.
@@ -139,8 +169,7 @@ std::vector<Difference> remaining_differences(const Change& change, const Sighti
 
 Memo memo_of_declaration(const ResourceType& type, const Change& change) {
   const Value& fields = change.subject.body["fields"];
-  const std::optional<NaturalKey> key = NaturalKey::of(type, fields);
-  Memo memo{.key = key ? key->fields() : Value(), .options = options_in(type, fields)};
+  Memo memo{.key = identifying_fields(type, fields), .options = options_in(type, fields)};
   const Value remembered = remembered_values(type, fields);
   for (const Member& value : remembered.members()) memo.sent.set(value.key, salted_digest(change.salt, value.value));
   return memo;
@@ -150,16 +179,22 @@ Preview preview_update(const Change& change) {
   const auto& sighting = std::any_cast<const Sighting&>(change.observed.detail);
   const ResourceType& type = sighting.reader.type();
   const Subject& subject = change.subject;
-  Intended intended{.memo = memo_before_write(change, sighting)};
+  Preview preview;
+  Intended intended{.memo = memo_before_write(change, sighting, preview.notes)};
   UpdateRequest request = request_for(change, sighting, intended.memo);
   request.edits = change.edits;
-  Preview preview;
+  if (is_unfinished(subject, change.observed)) {
+    for (const EntryEdit& edit : finishing_edits(change)) {
+      request.edits.push_back(edit);
+      preview.changes.push_back({edit.path, edit.before.value_or(Value()), {}, "its create would have removed it"});
+    }
+  }
   // With no record, a password that is not known yet will be taken as the object's, like any other.
   if (!continues_record(change))
     std::erase_if(request.differences, [](const Difference& each) { return each.unreadable; });
   leave_unheeded(change, type, request, intended.memo, preview.notes);
 
-  if (!request.differences.empty()) {
+  if (!request.differences.empty() && change.operation != Operation::release) {
     const Value config = with_entries(type, subject.body["fields"], {subject.entries, subject.unknown_entries});
     validate_config(sighting.reader, subject, config, Validation::declared_values);
   }
@@ -167,7 +202,8 @@ Preview preview_update(const Change& change) {
     UpdatePlan plan = plan_update(sighting.reader, sighting.object, request);
     if (!plan.changes.empty() || !request.edits.empty()) {
       refuse_side_effects(plan);
-      describe_plan(change, type, plan, preview);
+      describe_plan(change, type, plan, intended.memo, preview);
+      if (is_update_of_adopted(change)) remember_turns(plan, intended.memo);
       intended.plan = std::move(plan);
     }
   }
@@ -176,16 +212,18 @@ Preview preview_update(const Change& change) {
   describe_twins(sighting, preview);
   note_foreign_entries(change, type, preview.notes);
   preview.memo = intended.memo.stored();
+  intended.request = std::move(request);
   preview.detail = std::move(intended);
   return preview;
 }
 
 Written write_update(const Change& change, const Preview& preview) {
   auto sighting = std::any_cast<Sighting>(change.observed.detail);
-  auto [plan, memo] = std::any_cast<Intended>(preview.detail);
+  auto [plan, memo, request] = std::any_cast<Intended>(preview.detail);
   const Reader& reader = sighting.reader;
   remove_twins(sighting, memo, change.token);
   if (plan) {
+    plan = plan_on_current(change, sighting, request, std::move(*plan));
     plugin::Applied applied =
         reader.cloud().client().apply(reader.type().name(), plan->prior, plan->planned, plan->config);
     if (applied.error) throw Failure(*applied.error);
@@ -196,7 +234,9 @@ Written write_update(const Change& change, const Preview& preview) {
     if (!reader.type().catalogued()) sighting.object.uid = uid;
     memo.remember(reader, sighting.object);
   }
-  if (!plan || plan->changes.empty()) return {observation_of(change.subject, std::move(sighting)), memo.stored()};
+  if (!plan || plan->changes.empty() || change.operation == Operation::release) {
+    return {observation_of(change.subject, std::move(sighting)), memo.stored()};
+  }
   memo.sent = memo_of_declaration(reader.type(), change).sent;
   return settle(change, std::move(sighting), std::move(memo));
 }
@@ -209,7 +249,7 @@ Written settle(const Change& change, Sighting written, Memo memo) {
   Diagnostics ignored;
   ignored.attempt({}, [&] {
     for (int look = 0; look < looks_after_write && (look == 0 || !left.empty()); ++look) {
-      std::this_thread::sleep_for(pause_after_write * look);
+      written.reader.cloud().time().sleep_for(pause_after_write * look);
       left.clear();
       std::optional<Object> fresh = memo.recall(written.reader);
       if (!fresh) return;
@@ -218,6 +258,7 @@ Written settle(const Change& change, Sighting written, Memo memo) {
       left = remaining_differences(change, written, memo);
     }
   });
+  remember_declared(change, type, written.object, memo);
   memo.unheeded = Value::map();
   for (const Difference& difference : left) {
     memo.unheeded.set(difference.path.str(), digest_of_difference(difference, memo, change.salt));

@@ -54,6 +54,10 @@ class UpdatePlanner {
     plan_.config = mirror();
     for (const Difference& difference : request_.differences) {
       difference.path.edit_in(plan_.config) = difference.wanted;
+      if (difference.schema != nullptr && difference.live.is_list()) {
+        Value& before = difference.path.edit_in(plan_.prior.state);
+        before = without_inherited(*difference.schema, before, difference.wanted);
+      }
       clear_alternatives(difference.path);
       if (difference.unreadable) pair_with_version(difference);
     }
@@ -103,7 +107,7 @@ class UpdatePlanner {
     for (const Path::Step& step : changed.steps()) {
       if (const auto* name = std::get_if<std::string>(&step)) {
         for (const Names& group : type_.entry().one_of) {
-          if (is_among(prefix + *name, group)) clear_undeclared(parent, prefix, group);
+          if (is_among(prefix + *name, group)) clear_undeclared(changed, parent, prefix, group);
         }
         prefix += *name + ".";
       }
@@ -111,10 +115,15 @@ class UpdatePlanner {
     }
   }
 
-  void clear_undeclared(const Path& parent, const std::string& prefix, const Names& group) {
+  void clear_undeclared(const Path& changed, const Path& parent, const std::string& prefix, const Names& group) {
     for (const std::string& field : group) {
       const Path path = parent / field.substr(prefix.size());
-      if (path.find_in(request_.declared) != nullptr) continue;
+      const auto is_asked_for = [&](const Difference& each) { return path_within(each.path.str(), path.str()); };
+      if (path.find_in(request_.declared) != nullptr || std::ranges::any_of(request_.differences, is_asked_for))
+        continue;
+      if (const Value* old = path.find_in(plan_.config); old != nullptr && !is_blank(*old)) {
+        plan_.ended.edit(changed.str()).set(path.str(), *old);
+      }
       path.erase_in(plan_.config);
       requested_.push_back(path.str());
     }

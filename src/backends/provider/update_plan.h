@@ -22,6 +22,7 @@ struct UpdatePlan {
   plugin::Instance planned;
   std::vector<Difference> changes;  // the differences that the provider agrees with
   Names immutable;                  // those of them that need a replacement
+  Value ended;                      // by the path of a change: the values, by path, of the fields that it excludes
   Names side_effects;               // undeclared fields that would change too
 };
 

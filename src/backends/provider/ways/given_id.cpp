@@ -1,0 +1,28 @@
+#include <algorithm>
+
+#include "backends/provider/stock.h"
+#include "backends/provider/ways/guess.h"
+#include "backends/provider/ways/way.h"
+
+namespace graft::provider {
+
+Answer by_given_id(const Inquiry& inquiry) {
+  const Query& query = inquiry.query;
+  if (!query.find.contains("id")) return {};
+  const std::string& id = query.find["id"].str();
+  if (query.stock != nullptr) {
+    const Objects& listed = query.stock->listed();
+    const auto found = std::ranges::find(listed, id, &Object::id);
+    if (found != listed.end()) return Answer::found(*found, "find.id");
+  }
+  std::optional<Object> object = inquiry.reader.by_id(id);
+  if (object && !inquiry.type().catalogued()) {
+    const auto read_unheard_of = [&] { return inquiry.reader.by_id(id + unheard_of_ending()); };
+    if (is_hollow(inquiry.type(), *object) && answers_anything(read_unheard_of)) object.reset();
+  }
+  if (object) return Answer::found(std::move(*object), "find.id");
+  fail(ErrorKind::terminal, fmt::format("find.id names {} {}, which does not exist", inquiry.type().name(), id),
+       "correct it, or remove `find` to have the object created");
+}
+
+}  // namespace graft::provider

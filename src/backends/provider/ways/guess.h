@@ -1,0 +1,39 @@
+#pragma once
+
+// Reads that graft makes up, and how much to believe of the replies.
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "backends/provider/ways/likely_key.h"
+
+namespace graft::provider {
+
+struct Guess {
+  enum class Reply { refused, nothing, object };
+
+  Reply reply = Reply::refused;
+  std::optional<Object> object;
+  Value stub;  // what the provider made of it before any read
+};
+
+// Gives the state to read, or null if the provider knows at once that there is nothing. It may throw.
+using StubMaker = std::function<plugin::Instance(const NameParts&)>;
+
+// Reads what the parts lead to. A plain error is a refusal of the guess; a denial or a passing fault is thrown.
+// An object counts only if a name that cannot exist does not give the same.
+Guess try_guess(const Reader& reader, const NameParts& parts, const StubMaker& make_stub, const std::string& id);
+
+// Runs a call that the provider may have no use for. Returns whether it had.
+bool is_understood(const std::function<void()>& call);
+
+// The objects that a data source for one or for `ids` gives, each read as the resource. Nothing if that cannot be told.
+std::optional<Objects> read_through_data_source(const Reader& reader, const std::string& name, const Value& arguments);
+
+// It lacks a field that it cannot be without, and holds nothing but its name.
+bool is_hollow(const ResourceType& type, const Object& object);
+std::string unheard_of_ending();
+bool answers_anything(const std::function<std::optional<Object>()>& read_unheard_of);
+
+}  // namespace graft::provider

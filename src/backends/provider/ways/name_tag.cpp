@@ -1,0 +1,40 @@
+#include <algorithm>
+
+#include "backends/provider/ways/guess.h"
+#include "backends/provider/ways/way.h"
+
+namespace graft::provider {
+namespace {
+
+// The arguments with which the type's data source looks for a Name tag; null if it has none.
+Value tag_arguments(const Field& source, const std::string& name) {
+  if (std::ranges::any_of(source.parts, &Field::required)) return {};
+  const Field* filter = source.part("filter");
+  if (filter != nullptr && filter->is_sequence() && filter->element().part("name") != nullptr &&
+      filter->element().part("values") != nullptr) {
+    return Value::map({{"filter", Value::list({Value::map({{"name", "tag:Name"}, {"values", Value::list({name})}})})}});
+  }
+  return {};
+}
+
+}  // namespace
+
+// For an object that has no name but its Name tag.
+Answer by_name_tag(const Inquiry& inquiry) {
+  const ResourceType& type = inquiry.type();
+  const std::string& name = inquiry.query.fields[type.tags()]["Name"].str();
+  if (!inquiry.is_guessed || inquiry.key || name.empty() || !inquiry.likely.own_names().empty()) return {};
+  const Value tags = Value::map({{"Name", name}});
+  std::optional<Objects> objects;
+  const Field* source = type.data_source(type.name());
+  if (const Value arguments = source == nullptr ? Value() : tag_arguments(*source, name); !arguments.is_null()) {
+    objects = read_through_data_source(inquiry.reader, type.name(), arguments);
+  }
+  if (!objects && !type.can_be_found_by_tags()) return {};
+  if (!objects) objects = inquiry.reader.by_tags(tags);
+  std::erase_if(*objects, [&](const Object& object) { return !has_tags(object, tags); });
+  return only_match(inquiry, likely_matches(inquiry, *objects), "its Name tag",
+                    Answer::cannot_tell("a search for its Name tag may miss objects"));
+}
+
+}  // namespace graft::provider
