@@ -26,6 +26,8 @@ std::string excess(const Row& row, Operation operation, const Row& planned) {
       }
       break;
     case Operation::release:
+      // A pending create that the plan found empty may meet the object that another resource has made since.
+      if (!planned.id.empty() && planned.uid.empty() && row.changes.empty()) return {};
       return planned.action == Action::release || planned.action == Action::remove ? "" : "releasing it";
     case Operation::update:
       if (!makes_anew && !planned.writes && row.changes.empty()) return "changing it";

@@ -142,6 +142,10 @@ void Job::describe(const policy::Decision& decision, const Write& write) {
   if (decision.operation == Operation::update) {
     for (const Conflict& conflict : write.preview.conflicts) note_takeover(conflict, row_.changes, row_.notes);
   }
+  if (!row_.changes.empty() && subject_.body.contains_sensitive()) {
+    const Value& fields = traits_.fields_key.empty() ? subject_.body : subject_.body[traits_.fields_key];
+    for (FieldChange& change : row_.changes) change.path = shown_path(change.path, fields);
+  }
   row_.action = decision.action;
   row_.reason = decision.reason;
   row_.deferred = decision.deferred;
@@ -192,7 +196,12 @@ void Job::send(Write write) {
   row_.writes = has_written_;
   // What was approved as a create may take a second one.
   const bool redoes = write.finishes && has_written_ && write.operation == Operation::remove;
-  if (auto refusal = redoes ? std::nullopt : run_.approved.refusal(row_, write.operation)) return give_up(*refusal);
+  // A parent that deletes no part only lets go, even if it is because they have gone since the plan.
+  const bool lets_go =
+      parts_ && write.operation == Operation::remove && std::ranges::none_of(row_.changes, &FieldChange::destructive);
+  if (auto refusal =
+          redoes ? std::nullopt : run_.approved.refusal(row_, lets_go ? Operation::release : write.operation))
+    return give_up(*refusal);
   const auto held = run_.options.held_back.find(lineage_.row.empty() ? row_.id : lineage_.row);
   if (held != run_.options.held_back.end()) return give_up(held->second);
   // Intents are staged ahead where the object tells who made it, so that thousands share a commit. Elsewhere a pending

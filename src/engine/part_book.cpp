@@ -98,6 +98,11 @@ PartBook::PartStep PartBook::decide_leaving(const Part& part, const std::string&
   if (step.waits) step.decision.reason = demand.by;
   const bool is_unasked_for = step.record.origin == Origin::adopted && !step.subject.lifecycle.on_delete;
   if (step.decision.action == Action::release && is_unasked_for && !is_held && !parent_.body.is_null()) {
+    if (part.can_wait && run_.removals.put_off(asker)) {
+      step.waits = true;
+      step.decision.reason = "every other resource";
+      return step;
+    }
     step.decision.error = Error{.message = part.address + " is adopted, and the module would delete it",
                                 .hint = "delete: release lets go of it, and delete: always deletes it"};
   }
@@ -299,6 +304,7 @@ void PartBook::settle(const std::vector<Part>& parts) {
       record.origin = policy::origin_after_create(record.origin, part.observed.evidence);
       if (record.origin == Origin::unproven) run_.warn_of_unproven(step.subject.id, parent_.position);
     }
+    if (record.uid != part.observed.uid) run_.removals.hold({step.subject, part.observed, part.place}, part.entries);
     record.uid = part.observed.uid;
     record.label = part.type + " " + part.observed.label;
     if (!part.place.id.empty()) record.place = part.place;

@@ -100,6 +100,13 @@ bool Removals::is_held(const Record& record) const {
   return !holdings_.holders_of({{record.place, alias_of(record.type, record.uid)}}, record.slot).empty();
 }
 
+bool Removals::put_off(const std::string& asker) {
+  const Lock lock(mutex_);
+  if (is_complete_ || asker.empty()) return false;
+  put_off_.insert(asker);
+  return true;
+}
+
 bool Removals::has_asked(const std::string& asker) const {
   const Lock lock(mutex_);
   return questions_.contains(asker);
@@ -109,7 +116,8 @@ std::set<std::string> Removals::complete(const std::vector<ownership::Doubt>& fa
   const Lock lock(mutex_);
   foreseen_ = {};
   for (const ownership::Doubt& doubt : failed) holdings_.doubt(doubt);
-  std::set<std::string> askers;
+  is_complete_ = true;
+  std::set<std::string> askers = std::move(put_off_);
   for (const auto& [asker, questions] : questions_) {
     for (const Question& question : questions) {
       const bool was_held = question.answer == Demand::Answer::held;

@@ -29,6 +29,8 @@ class Removals {
   policy::EntryPlan plan_entries(const Seen& seen, policy::EntryFacts& facts, const std::string& asker);
   policy::EntryPlan plan_release(const Seen& seen, const Record& record);
   bool is_held(const Record& record) const;
+  // Has `asker` decided again once the index is complete. False if it is complete already.
+  bool put_off(const std::string& asker);
   bool has_asked(const std::string& asker) const;
 
   // Every resource has been looked at, but those in doubt. Returns the askers whose answers have changed.
@@ -62,6 +64,8 @@ class Removals {
   ownership::Holdings foreseen_ ABSL_GUARDED_BY(mutex_);
   std::map<std::string, std::vector<Question>> questions_ ABSL_GUARDED_BY(mutex_);
   std::vector<Handover> handovers_ ABSL_GUARDED_BY(mutex_);  // until each heir has its record
+  std::set<std::string> put_off_ ABSL_GUARDED_BY(mutex_);
+  bool is_complete_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace graft::engine

@@ -72,6 +72,7 @@ std::optional<std::string> replace_refusal(const Standing& standing, const Lifec
 std::optional<std::string> redo_refusal(Standing standing) {
   if (standing.origin != Origin::created) return "graft cannot prove that it created it";
   if (standing.holds_data) return "it holds data";
+  if (standing.lifecycle.create == Create::never) return "its lifecycle has create: never";
   standing.lifecycle.replace = Replace::when_needed;
   standing.lifecycle.create = Create::always;
   return replace_refusal(standing, limits_of(standing.overrides));
