@@ -5,7 +5,7 @@ DIST ?= dist
 JOBS ?= $(shell nproc)
 ninja = ninja -j$(JOBS) -C
 
-.PHONY: build install package schema test unit e2e soak bench demo sandbox lint sanitize fuzz configure clean
+.PHONY: build install package schema test unit e2e simulate soak bench demo sandbox lint sanitize fuzz configure clean
 
 build: configure
 	@$(ninja) build graft
@@ -35,6 +35,12 @@ unit: configure
 e2e: build
 	@scripts/install-debian test package
 	@scripts/e2e
+
+simulate:
+	@scripts/install-debian build
+	@test -f build-simulate/build.ninja || cmake -S . -B build-simulate -G Ninja -DCMAKE_BUILD_TYPE=Release
+	@$(ninja) build-simulate simulate
+	@build-simulate/simulate $(ARGS)
 
 soak: build
 	@scripts/install-debian test
@@ -74,4 +80,4 @@ fuzz:
 	fuzz/run build-fuzz $(FUZZ_SECONDS)
 
 clean:
-	rm -rf build build-address build-thread build-fuzz dist
+	rm -rf build build-address build-thread build-fuzz build-simulate dist

@@ -1,40 +1,16 @@
-"""Who may create, update and delete; the recipes of docs/lifecycle.md."""
+"""The lifecycle where it meets a real API server. The engine's own rules are the stories in tests/unit/engine."""
 
 import base64
 import gzip
 import json
-import threading
 
 import pytest
 from harness import config_map, deployment, job, kube, manifest, seed, uid
-
-from sandbox import eventually
 
 
 def data_of(cluster, ns, name):
     found = cluster.request("GET", f"/api/v1/namespaces/{ns}/configmaps/{name}")
     return found and found.get("data", {})
-
-
-@pytest.mark.parametrize(
-    ("role", "creates", "after_apply", "after_destroy"),
-    [
-        ("owner", True, "ours", None),
-        ("donor", True, "ours", {"k": "ours"}),
-        ("adopter", False, "ours", None),
-        ("watcher", False, "theirs", {"k": "theirs"}),
-        ("contributor", False, "ours", {"k": "theirs"}),
-    ],
-)
-def test_roles(graft, cluster, ns, role, creates, after_apply, after_destroy):
-    seed(cluster, config_map("there", ns, k="theirs"))
-    source = [kube(name, config_map(name, ns, k="ours"), role=role) for name in ("there", "missing")]
-    result = graft.apply(source, "--timeout", "10s" if creates else "2s", code=0 if creates else 1)
-    assert creates or "waiting for ConfigMap" in result.rows["missing"]["error"]
-    assert (data_of(cluster, ns, "missing") is not None) == creates
-    assert data_of(cluster, ns, "there") == {"k": after_apply}
-    graft.destroy()
-    assert data_of(cluster, ns, "there") == after_destroy
 
 
 def test_a_default_service_account_is_waited_for_annotated_and_given_back(graft, cluster, ns):
@@ -54,16 +30,6 @@ def test_kube_system_is_labelled_and_never_owned(graft, cluster):
     assert cluster.get("ns", "kube-system")["metadata"]["labels"] == {**before, graft.name: "x"}
     assert list(graft.destroy().actions.values()) == ["release"]
     assert cluster.get("ns", "kube-system")["metadata"]["labels"] == before
-
-
-def test_create_once_warns_of_a_new_ledger_and_does_not_bring_a_job_back(graft, cluster, ns):
-    source = [kube("migrate", job("migrate", ns), create="once", update="never", delete="abandon")]
-    assert "the ledger is new" in graft.apply(source).err
-    cluster.kubectl("delete", "job", "migrate", "-n", ns)
-    for _ in range(2):
-        again = graft.apply(source)
-        assert (again.actions, again.err) == ({"migrate": "none"}, "")
-    assert not cluster.get("job", "migrate", ns)
 
 
 def test_replacement_needs_leave_and_break_glass_stops_it(graft, cluster, ns):
@@ -94,24 +60,6 @@ def test_initial_fields_are_set_once(graft, cluster, ns):
     assert cluster.get("deploy", "web", ns)["spec"]["replicas"] == 7
 
 
-def test_swapped_ids_delete_nothing_and_keep_their_origins(graft, cluster, ns):
-    seed(cluster, config_map("theirs", ns, k="theirs"))
-    ours, theirs = config_map("ours", ns, k="v"), config_map("theirs", ns, k="v")
-    graft.apply([kube("a", ours), kube("b", theirs)])
-    first = uid(cluster, "cm", "ours", ns)
-    assert "delete" not in graft.apply([kube("b", ours), kube("a", theirs)]).actions.values()
-    assert uid(cluster, "cm", "ours", ns) == first
-    assert data_of(cluster, ns, "ours") == data_of(cluster, ns, "theirs") == {"k": "v"}
-    assert graft.destroy().actions == {"b": "delete", "a": "release"}
-    assert data_of(cluster, ns, "theirs") == {"k": "theirs"}
-
-
-def test_a_new_name_creates_the_new_object_and_prunes_the_old(graft, cluster, ns):
-    graft.apply([kube("c", config_map("old", ns))])
-    assert list(graft.apply([kube("c", config_map("new", ns))]).actions.values()) == ["create", "delete"]
-    assert (data_of(cluster, ns, "old"), data_of(cluster, ns, "new")) == (None, {})
-
-
 def test_two_resources_share_an_object_until_their_fields_overlap(graft, cluster, ns):
     first, second = kube("first", config_map("c", ns, a="1")), kube("second", config_map("c", ns, b="2"))
     assert "both declare data.a" in graft.apply([first, kube("second", config_map("c", ns, a="2"))], code=1).err
@@ -140,14 +88,6 @@ def test_two_stacks_share_an_object_and_neither_deletes_it(graft, cluster, ns):
     assert data_of(cluster, ns, "c") == {"own": "2"}
 
 
-def test_a_namesake_is_never_deleted(graft, cluster, ns):
-    graft.apply([kube("c", config_map("c", ns, k="v"), role="owner")])
-    cluster.kubectl("delete", "cm", "c", "-n", ns)
-    seed(cluster, config_map("c", ns, k="theirs"))
-    graft.destroy()
-    assert data_of(cluster, ns, "c") == {"k": "theirs"}
-
-
 def test_a_namespace_is_kept_while_it_holds_foreign_objects(graft, cluster, ns):
     new = f"{ns}-new"
     graft.apply([kube("ns", manifest("Namespace", new)), kube("ours", config_map("ours", new))])
@@ -159,16 +99,6 @@ def test_a_namespace_is_kept_while_it_holds_foreign_objects(graft, cluster, ns):
     assert not uid(cluster, "ns", new)
 
 
-def test_ready_when_holds_dependants_back(graft, cluster, ns):
-    gate = {**kube("gate", config_map("gate", ns)), "readyWhen": ['${gate.data.state == "open"}']}
-    source = [gate, kube("after", config_map("after", ns, copy="${gate.data.state}"))]
-    assert "gate.data.state" in graft.apply(source, "--timeout", "2s", code=1).rows["gate"]["error"]
-    assert data_of(cluster, ns, "after") is None
-    threading.Timer(1, seed, [cluster, config_map("gate", ns, state="open")]).start()
-    graft.apply(source)
-    assert data_of(cluster, ns, "after") == {"copy": "open"}
-
-
 def test_a_deletion_waits_for_finalizers_and_says_so(graft, cluster, ns):
     graft.apply([kube("c", config_map("c", ns))])
     path, patch = f"/api/v1/namespaces/{ns}/configmaps/c", "application/merge-patch+json"
@@ -177,20 +107,6 @@ def test_a_deletion_waits_for_finalizers_and_says_so(graft, cluster, ns):
     cluster.request("PATCH", path, {"metadata": {"finalizers": None}}, patch)
     graft.destroy()
     assert "has no ledger" in graft.run("status", "--stack", graft.name, code=1).err
-
-
-def test_include_when_prunes_what_it_excludes_and_what_reads_it(graft, cluster, ns):
-    optional = {**kube("optional", config_map("optional", ns, k="v")), "includeWhen": ["${vars.on_call}"]}
-    ordered = {**kube("ordered", config_map("ordered", ns)), "dependsOn": ["optional"]}
-    source = graft.stack(
-        optional, kube("reader", config_map("reader", ns, k="${optional.data.k}")), ordered, vars={"on_call": True}
-    )
-    graft.apply(source)
-    assert graft.apply(source, "--var", "on_call=false").actions == {
-        "ordered": "none",
-        "reader": "delete",
-        "optional": "delete",
-    }
 
 
 def test_secrets_flow_only_into_secrets_and_are_never_shown_or_stored(graft, cluster, ns):
@@ -209,6 +125,28 @@ def test_secrets_flow_only_into_secrets_and_are_never_shown_or_stored(graft, clu
         seen += graft.run("output", "--stack", graft.name, "-o", form).text
     assert canary not in seen and base64.b64encode(canary.encode()).decode() not in seen
     assert canary in graft.run("output", "--stack", graft.name, "--show-secrets").out
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"${string(base64.decode(s.data.token))}": "admin"},
+        {"${s.data.token}": "admin"},
+        "${{string(base64.decode(s.data.token)): 'admin'}}",
+        "${json.unmarshal(string(base64.decode(s.data.document)))}",
+    ],
+)
+@pytest.mark.parametrize(("kind", "field"), [("Secret", "stringData"), ("Secret", "data"), ("ConfigMap", "data")])
+def test_a_secret_is_not_shown_as_a_key(graft, cluster, ns, kind, field, data):
+    canary = "canary-key-1"
+    seed(cluster, manifest("Secret", "s", ns, stringData={"token": canary, "document": json.dumps({canary: "dg=="})}))
+    stack = [
+        kube("s", manifest("Secret", "s", ns), role="watcher"),
+        kube("c", manifest(kind, "c", ns, **{field: data})),
+    ]
+    seen = graft.run("plan", *graft.input(stack), code=None).text + graft.apply(stack, code=None).text
+    seen += graft.run("status", "--stack", graft.name, code=None).text + graft.destroy(code=None).text
+    assert canary not in seen and base64.b64encode(canary.encode()).decode() not in seen
 
 
 def test_a_server_error_is_scrubbed(graft, kube_proxy, ns):
@@ -233,15 +171,3 @@ def test_a_target_may_be_an_expression_and_is_checked_against_the_ledger(graft, 
     graft.run("forget", "--stack", graft.name, "where", "--yes")
     assert graft.destroy().actions == {"there": "delete"}
     assert data_of(cluster, ns, "where") is not None
-
-
-def test_apply_writes_nothing_that_its_plan_did_not_name(graft, cluster, ns):
-    gate = {**kube("gate", config_map("gate", ns)), "readyWhen": ["${has(gate.data.open)}"]}
-    seed(cluster, config_map("later", ns, k="v"))
-    later = {**kube("later", config_map("later", ns, k="v")), "dependsOn": ["gate"]}
-    process = graft.start("apply", *graft.input([gate, later]), "--yes")
-    eventually(lambda: data_of(cluster, ns, "gate") is not None, "the first write")
-    seed(cluster, config_map("later", ns, k="changed meanwhile"), config_map("gate", ns, open="yes"))
-    assert process.wait(60) == 1
-    assert "did not name changing data.k" in (graft.folder / "background.log").read_text()
-    assert data_of(cluster, ns, "later") == {"k": "changed meanwhile"}

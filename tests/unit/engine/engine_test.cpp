@@ -1,4 +1,4 @@
-// The engine's pure parts. Whole runs are tested end to end, against real servers.
+// The engine's pure parts. Whole runs are the stories beside this file.
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace graft::simulation {
+
+// A step is the seed of its own choices, which it makes among whatever is declared and exists by then. So any part of
+// a history is a history too.
+using History = std::vector<std::uint32_t>;
+
+struct Replay {
+  std::string breach;  // empty if every promise was kept
+  std::string story;   // a line for each run and for each thing that someone else did
+};
+
+History random_history(std::uint64_t seed);
+Replay replay(const History& history, bool uses_threads = false, bool tells_story = false);
+
+// Drops steps for as long as the same promise is broken.
+History shrink(History history);
+
+// Empty if the seed's history keeps every promise; else the breach, with the shrunk story.
+std::string simulate(std::uint64_t seed, bool uses_threads = false);
+
+}  // namespace graft::simulation
