@@ -9,6 +9,7 @@
 #include "core/json_writer.h"
 #include "core/secrets.h"
 #include "core/workers.h"
+#include "input/yaml.h"
 #include "ledger/codec.h"
 #include "ledger/file_store.h"
 #include "thrown.h"
@@ -95,9 +96,11 @@ Record full_record() {
           .memo = Value::map({{"a.b", Value::list({1, sensitive("key")})}})};
 }
 
-void expect_full_record(const Ledger& ledger) {
+void expect_full_record(const Ledger& ledger, Origin origin = Origin::created) {
   const auto record = ledger.records().back();
-  EXPECT_TRUE(*record == full_record());
+  Record expected = full_record();
+  expected.origin = origin;
+  EXPECT_TRUE(*record == expected);
   EXPECT_EQ(to_json(masked(record->memo)), R"json({"a.b":[1,"(sensitive)"]})json");
   EXPECT_TRUE(record->entries.at(1).displaced->sensitive());
   EXPECT_EQ(to_json(masked(ledger.outputs())), R"json({"id":"vpc-1","token":"(sensitive)"})json");
@@ -116,8 +119,56 @@ TEST(Ledger, KeepsEveryFieldAndMark) {
   expect_full_record(*open(file_store(scratch.path(), "s")));
 }
 
-// The fixture is never regenerated: every later release has to open it.
-TEST(Ledger, OpensFormatOne) { expect_full_record(*open(file_store("tests/fixtures", "ledger-1"))); }
+// The fixture is never regenerated: every later release has to open it. Its record shows no key and no marker.
+TEST(Ledger, OpensFormatOne) { expect_full_record(*open(file_store("tests/fixtures", "ledger-1")), Origin::unproven); }
+
+// The two formats differ in what a record may hold, so the old one is written by relabelling.
+void relabel_as_format_one(CountingStore& store) {
+  for (auto& [name, bytes] : store.files) bytes.replace(0, bytes.find('\n'), "graft ledger 1");
+}
+
+TEST(Ledger, FormatOneKeepsOnlyTheOriginsThatItHadProofOf) {
+  const auto store = std::make_shared<CountingStore>();
+  const auto old = open(store);
+  const auto add = [&](const std::string& slot, ResourceKind kind, const std::string& type, const std::string& memo) {
+    old->put(std::make_shared<const Record>(Record{.slot = slot,
+                                                   .id = slot,
+                                                   .kind = kind,
+                                                   .type = type,
+                                                   .origin = Origin::created,
+                                                   .memo = input::parse_yaml(memo)}));
+  };
+  add("keyed", ResourceKind::provider, "aws_iam_role", "{key: {name: a}}");
+  add("marked", ResourceKind::provider, "aws_efs_file_system", "{marked: true}");
+  add("put", ResourceKind::provider, "aws_cloudwatch_event_rule", "{key: {name: a}}");
+  add("value", ResourceKind::provider, "random_id", "{}");
+  add("object", ResourceKind::kubernetes, "", "{}");
+  add("m", ResourceKind::module, "", R"({parts: {
+      a: {type: aws_subnet, uid: "1", created: true},
+      b: {type: aws_sns_topic_subscription, uid: "2", created: true},
+      c: {type: aws_vpc, uid: "3", entries: {tags.team: {written: w, displaced: old}}}}})");
+  for (int index = 0; index < 100; ++index) old->put(plain_record(fmt::format("z{}", index), "uid"));
+  old->commit();
+  relabel_as_format_one(*store);
+
+  const auto origins = [&] {
+    std::string text;
+    for (const auto& record : open(store)->records()) {
+      if (record->slot < "z") text += fmt::format("{}={} ", record->slot, name_of(record->origin));
+      if (record->slot == "m/c") text += record->entries.at(0).displaced->str() + " ";
+    }
+    return text;
+  };
+  const std::string expected =
+      "keyed=created m=created m/a=created m/b=unproven m/c=adopted old marked=created object=created put=unproven "
+      "value=created ";
+  EXPECT_EQ(origins(), expected);
+  const auto upgraded = open(store);
+  upgraded->erase("z0");
+  upgraded->commit();
+  for (const auto& [name, bytes] : store->files) EXPECT_THAT(bytes, testing::StartsWith("graft ledger 2"));
+  EXPECT_EQ(origins(), expected);
+}
 
 TEST(Ledger, WritesNothingWhenNothingChanges) {
   const auto store = std::make_shared<CountingStore>();
