@@ -44,10 +44,23 @@ void ConvergeJob::prepare_subject() {
   run_.records.declare(subject_.id, subject_.address);
 }
 
+void ConvergeJob::assign_record() {
+  const Place& place = connection_->place();
+  run_.records.assign(subject_, place);
+  is_assigned_ = true;
+  const Record* record = subject_.record.get();
+  if (record == nullptr || !record->place.id.empty() || place.id.empty() || record->target == subject_.target) return;
+  // Ledger format 1 had no place for most providers, and the recorded target still tells it.
+  Subject earlier = subject_;
+  earlier.target = record->target;
+  Record placed = *record;
+  Diagnostics().attempt({}, [&] { placed.place = run_.drivers.at(subject_.kind)->connect(earlier)->place(); });
+  check_place(placed, place, run_.stack);
+}
+
 bool ConvergeJob::take_turn() {
   if (traits_.only_reads) return true;
-  if (!is_assigned_) run_.records.assign(subject_, connection_->place());
-  is_assigned_ = true;
+  if (!is_assigned_) assign_record();
   if (std::exchange(has_had_turn_, true) || subject_.address.empty() || parts_) return true;
   if (traits_.identity == Traits::Identity::address) {
     refuse_overlap(subject_, run_.removals.hold_address(subject_, connection_->place()), subject_.label,

@@ -38,6 +38,7 @@ class ConvergeJob final : public Job {
   void on_finish() override;
   bool excuses(const Error& error) override;
 
+  void assign_record();
   void only_read();
   bool yields_key();
   void hold();

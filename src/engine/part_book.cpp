@@ -93,6 +93,13 @@ PartBook::PartStep PartBook::decide_leaving(const Part& part, const std::string&
   const bool is_held = demand.answer == ownership::Demand::Answer::held;
   step.waits = demand.answer == ownership::Demand::Answer::unsure && part.can_wait && !part.is_let_go;
   step.decision = policy::decide_teardown(step.subject, part.observed, is_held ? demand.by : "");
+  const auto is_foreign = [&](const Member& entry) {
+    return std::ranges::count(step.record.entries, entry.key, &OwnedEntry::path) == 0;
+  };
+  if (step.decision.action == Action::remove && part.is_only_members &&
+      std::ranges::any_of(part.observed.entries.members(), is_foreign)) {
+    step.decision = {Action::release, "others have members in it", Operation::release};
+  }
   if (part.is_let_go) step.decision = {Action::abandon, "a `removed` block"};
   step.waits = step.waits && step.decision.action == Action::remove;
   if (step.waits) step.decision.reason = demand.by;
@@ -152,6 +159,7 @@ void PartBook::describe_declared(const Part& part, const PartStep& step, PartsRe
     review.notes.push_back(fmt::format("adopt {}: found {}{}{}", part.address, id, how.empty() ? "" : " ", how));
   }
   if (!decision.operation) {
+    if (!part.observed.failure.empty()) return refuse(part.address + " has failed: " + part.observed.failure);
     if (part.would_write) return refuse(said_of(part, decision.reason));
     if (!is_present(part)) review.notes.push_back(said_of(part, decision.reason));
     for (FieldChange change : part.preview.changes) {
@@ -178,6 +186,7 @@ void PartBook::describe_leaving(const Part& part, const PartStep& step, PartsRev
                                        part.address, decision.reason));
     return review.departures.push_back({part.address});
   }
+  if (decision.action == Action::remove) add_all(review.notes, part.preview.notes);
   review.departures.push_back({part.address, policy::teardown_in(decision), step.entries.edits});
   review.changes.push_back(
       decision.action == Action::remove

@@ -134,7 +134,7 @@ void TeardownJob::decide_parts() {
   PartsReview review = parts_->review(*observed_.parts, &fates_.needed);
   const policy::Decision decision = policy::decide_teardown_of_parts(subject_.lifecycle, review.changes);
   Write write{.operation = *decision.operation,
-              .preview = {.changes = std::move(review.changes)},
+              .preview = {.changes = std::move(review.changes), .notes = std::move(review.notes)},
               .record = next_record(seen(), lineage_),
               .departures = std::move(review.departures)};
   describe(decision, write);

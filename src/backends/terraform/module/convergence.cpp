@@ -8,6 +8,8 @@
 namespace graft::terraform {
 namespace {
 
+constexpr Duration longest_plan_age{2000};
+
 bool writes_object(const PlannedChange& change) {
   return change.verb != PlannedChange::Verb::none && !exists_only_in_state(change.type);
 }
@@ -22,8 +24,8 @@ Observation present_module(Value outputs, std::optional<std::vector<Part>> parts
           .matches_intent = true};
 }
 
-Convergence::Convergence(std::unique_ptr<Module> module, bool knows_providers)
-    : module_(std::move(module)), planner_(*module_, knows_providers) {
+Convergence::Convergence(std::unique_ptr<Module> module, bool knows_providers, const Time& time)
+    : module_(std::move(module)), planner_(*module_, knows_providers), time_(time) {
   planner_.settle();
   parts_ = parts_of(*module_, planner_, planner_.plan());
   // A difference that is not worth a write may still keep tofu from telling an output.
@@ -32,6 +34,7 @@ Convergence::Convergence(std::unique_ptr<Module> module, bool knows_providers)
     planner_.settle_for_apply(false);
     parts_ = parts_of(*module_, planner_, planner_.plan());
   }
+  planned_at_ = time.now();
 }
 
 Observation Convergence::observation() const {
@@ -73,9 +76,12 @@ Written Convergence::write(const Change& change) {
   const bool edits_state = std::ranges::any_of(change.departures, [&](const Departure& departure) {
     return departure.teardown != Teardown::remove || module_->attributes_in_state(departure.address).is_null();
   });
-  if (edits_state) let_go(writer, change.departures);
+  if (edits_state) let_go(writer, change);
   writer.use_backend();
-  planner_.settle_for_apply(edits_state || module_->memo.has_backend());
+  // tofu writes what it planned, over whatever has been added since.
+  const bool is_stale = time_.now() - planned_at_ > longest_plan_age;
+  if (is_stale) planner_.forget_restraint();
+  planner_.settle_for_apply(is_stale || edits_state || module_->memo.has_backend());
   generate_values_first(writer);
   make_keys_known(writer);
   apply(writer, planner_.plan());
@@ -88,8 +94,9 @@ Written Convergence::write(const Change& change) {
 }
 
 // A part that has to wait leaves the state, so that tofu does not delete it, and stays in the memo.
-void Convergence::let_go(Writer& writer, const std::vector<Departure>& departures) {
-  writer.let_go(departures);
+void Convergence::let_go(Writer& writer, const Change& change) {
+  const std::vector<Departure>& departures = change.departures;
+  writer.let_go(change);
   writer.remove_strays(departures);
   std::vector<std::string> staying;
   for (const Departure& departure : departures) {

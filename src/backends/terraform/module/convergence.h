@@ -12,7 +12,7 @@ namespace graft::terraform {
 // Makes one module's objects match it. The constructor plans, and writes nothing.
 class Convergence {
  public:
-  Convergence(std::unique_ptr<Module> module, bool knows_providers);
+  Convergence(std::unique_ptr<Module> module, bool knows_providers, const Time& time);
 
   const ModuleMemo& memo() const { return module_->memo; }
   Observation observation() const;
@@ -21,7 +21,7 @@ class Convergence {
 
  private:
   bool must_write_state() const;
-  void let_go(Writer& writer, const std::vector<Departure>& departures);
+  void let_go(Writer& writer, const Change& change);
   void generate_values_first(Writer& writer);
   void make_keys_known(Writer& writer);
   void apply(Writer& writer, const Plan& plan);
@@ -29,6 +29,8 @@ class Convergence {
 
   std::unique_ptr<Module> module_;
   Planner planner_;
+  const Time& time_;
+  Clock::time_point planned_at_;
   std::vector<Part> parts_;
 };
 

@@ -103,7 +103,7 @@ Written Dismantling::write(const Change& change) {
   ModuleMemo& memo = module_->memo;
   Writer writer(*module_, change.journal);
   writer.remove_twins();
-  std::set<std::string> doomed = writer.let_go(change.departures);
+  std::set<std::string> doomed = writer.let_go(change);
   if (doomed != planned_deletes_) {
     std::vector<std::string> dragged;
     std::ranges::set_difference(plan_deletes(doomed), doomed, std::back_inserter(dragged));

@@ -129,7 +129,7 @@ class ModuleBackend : public Backend {
     } else {
       declare(memo, std::move(source), inputs);
     }
-    auto convergence = std::make_shared<Convergence>(module_of(subject, std::move(memo)), continues);
+    auto convergence = std::make_shared<Convergence>(module_of(subject, std::move(memo)), continues, cache_->time());
     if (!continues) cache_->keep_planned(subject, convergence->memo());
     Observation observed = convergence->observation();
     observed.detail = Work{.convergence = std::move(convergence)};

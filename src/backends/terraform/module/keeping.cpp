@@ -56,6 +56,7 @@ class Restrainer {
   Restraint run() {
     for (const PlannedChange& change : plan_.changes) {
       if (!change.deposed && !change.tainted) restrain(change);
+      if (!change.deposed && !change.makes_object()) finish(change);
     }
     for (const PlannedChange& change : plan_.changes) {
       if (restraint_.freezes.contains(change.address)) check_siblings(change);
@@ -78,6 +79,20 @@ class Restrainer {
     if (leeway.may_update || differences.empty()) return;
     for (const Difference& difference : differences) freeze(change, difference.attribute);
     hide(change, describe_update(change.address, differences));
+  }
+
+  // A create that was cut short may not have removed what the cloud gives a new object, such as open egress.
+  void finish(const PlannedChange& change) {
+    const PartMemo& memo = module_.memo.parts.at(change.address);
+    const std::optional<provider::ResourceType> type = module_.objects.type_of(change.type);
+    if (!memo.pending || !memo.is_made || change.after.is_null() || !type) return;
+    const Part part = module_.part_at(change.address, change.before, change.after);
+    for (const std::string& path : type->entry().removed_by_create) {
+      const Value* live = part.observed.entries.find(path);
+      if (live == nullptr || part.entries.contains(path)) continue;
+      hide(change, {{change.address + "." + path, *live, {}, "its create would have removed it"}});
+      restraint_.own_edits[change.address].push_back({path, *live});
+    }
   }
 
   void hide(const PlannedChange& change, const std::vector<FieldChange>& changes) {

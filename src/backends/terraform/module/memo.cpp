@@ -57,7 +57,8 @@ Value stored_part(const PartMemo& part) {
                              {"created", part.owns_its_items},
                              {"inherited", part.inherited},
                              {"items", stored_set(part.items)},
-                             {"withheld", part.withheld},
+                             {"turned", part.turned},
+{"withheld", part.withheld},
                              {"tagsBeneath", part.tags_beneath},
                              {"defaults", part.defaults},
                              {"ignored", stored_set(part.ignored)}});
@@ -79,7 +80,8 @@ PartMemo read_part(const Value& stored) {
                 .evidence = stored["assigned"].is_true() ? Evidence::assigned_id : Evidence::none,
                 .owns_its_items = stored["created"].is_true(),
                 .items = read_set(stored["items"]),
-                .withheld = stored["withheld"],
+                .turned = stored["turned"],
+.withheld = stored["withheld"],
                 .tags_beneath = stored["tagsBeneath"],
                 .defaults = stored["defaults"],
                 .ignored = read_set(stored["ignored"])};

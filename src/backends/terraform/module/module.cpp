@@ -4,6 +4,7 @@
 
 #include "backends/provider/entries.h"
 #include "backends/provider/links.h"
+#include "backends/provider/meaning.h"
 #include "backends/provider/proof.h"
 #include "backends/terraform/module/tags.h"
 #include "backends/terraform/state/state.h"
@@ -182,7 +183,17 @@ Part Module::part_at(const std::string& address, const Value& live, const Value&
   observed.evidence = known.evidence;
   if (part.is_declared) return part;
   part.can_wait = !observed.aliases.empty();
-  if (const auto type = objects.type_of(known.type)) observed.links = provider::links_of(*type, live);
+  const std::optional<provider::ResourceType> type = objects.type_of(known.type);
+  if (!type) return part;
+  observed.links = provider::links_of(*type, live);
+  for (const provider::Field& field : type->root().parts) {
+    if (!type->holds_members(field)) continue;
+    if (type->collection(field.name) != nullptr) {
+      part.is_only_members = true;
+    } else if (!provider::is_blank(live[field.name])) {
+      part.preview.notes.push_back(fmt::format("{}: the delete drops every member of {}, declared or not", address, field.name));
+    }
+  }
   return part;
 }
 

@@ -220,8 +220,7 @@ std::optional<Sought> PartObjects::look_for_new_key(const PartMemo& part, const 
   const provider::Reader& reader = access->reader;
   const Object object = reader.object_of({live}, id_of(live));
   const provider::Query query{.fields = fields, .heeds_weak_keys = false};
-  const auto key = provider::NaturalKey::of(reader.type(), fields);
-  if (!key || !key->is_known() || key->completed(reader).matches(object)) return std::nullopt;
+  if (provider::has_declared_key(reader.type(), query, object)) return std::nullopt;
   const Finding finding = provider::look_for(reader, query);
   if (!finding.object) return Sought{.absent = finding.absent};
   if (provider::same_object(*finding.object, object)) return std::nullopt;
@@ -243,7 +242,7 @@ Evidence PartObjects::evidence_of(const PartMemo& part, const Value& attributes,
   const Object object = reader.object_of({attributes}, id_of(attributes));
   if (is_reply && provider::is_made_anew(reader.type(), fields, object)) return Evidence::assigned_id;
   // What a new VPC comes with is as new as the VPC.
-  if (reader.type().returns_existing() && !part.pending->was_free && fields.contains_unknown()) return Evidence::none;
+  if (reader.type().returns_existing() && !part.pending->was_free) return Evidence::none;
   Value known = fields;
   for (Member& field : known.edit_members()) {
     if (field.value.contains_unknown()) field.value = attributes[field.key];
@@ -280,16 +279,21 @@ Value PartObjects::markers(const std::string& address, const PartMemo& part, con
   return Value::map({{std::string(marker_tag), markers_for(address, *type).front()}, {std::string(token_tag), token}});
 }
 
-void PartObjects::edit_entries(const PartMemo& part, const Value& attributes, std::vector<EntryEdit> edits) const {
-  if (edits.empty()) return;
+void PartObjects::edit_entries(const PartMemo& part, const Value& attributes, std::vector<EntryEdit> edits,
+                               const std::function<bool(const std::string& id)>& is_going) const {
+  const auto leads_to_going = [&](const Member& turn) {
+    return is_going && std::ranges::any_of(provider::read_names(turn.value["to"]), is_going);
+  };
+  if (edits.empty() && std::ranges::none_of(part.turned.members(), leads_to_going)) return;
   const Access access = connect_to_recorded(part);
   std::optional<Object> object = read(access, part, attributes);
   if (!object) return;
-  const Subject subject = subject_for(part);
+  Subject subject = subject_for(part);
+  subject.record = std::make_shared<const Record>(Record{.uid = object->uid, .memo = provider::Memo{.turned = part.turned}.stored()});
   const Observation observed = provider::observation_of(subject, {access.reader, std::move(*object)});
   std::erase_if(edits, [&](const EntryEdit& edit) { return !edit.after && !observed.entries.contains(edit.path); });
-  const Change change{Operation::release, subject, observed, std::move(edits), "", memo_.salt};
-  if (!change.edits.empty()) provider::write_update(change, provider::preview_update(change));
+  const Change change{Operation::release, subject, observed, std::move(edits), "", memo_.salt, is_going};
+  provider::write_update(change, provider::preview_update(change));
 }
 
 void PartObjects::delete_object(const Access& access, const PartMemo& part, const Object& object) const {

@@ -59,7 +59,9 @@ class PartObjects {
   // The tags to create it with; null for a type that gets none.
   Value markers(const std::string& address, const PartMemo& part, const Value& planned, const std::string& token) const;
 
-  void edit_entries(const PartMemo& part, const Value& attributes, std::vector<EntryEdit> edits) const;
+  // With `is_going`, it also turns back the pointers that lead to such an object.
+  void edit_entries(const PartMemo& part, const Value& attributes, std::vector<EntryEdit> edits,
+ const std::function<bool(const std::string& id)>& is_going = {}) const;
   void remove(const PartMemo& part) const;
   void remove_twins(const PartMemo& part, const Value& attributes) const;  // what a retried create made beside it
 

@@ -188,6 +188,12 @@ void Planner::settle_for_apply(bool afresh) {
   }
 }
 
+void Planner::forget_restraint() {
+  restrained_ = false;
+  restraint_ = {};
+  module_.declared_collections.clear();
+}
+
 Plan Planner::plan_with(const std::vector<std::string>& flags) { return module_.workspace().plan(overlay(), flags); }
 
 }  // namespace graft::terraform

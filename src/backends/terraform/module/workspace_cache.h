@@ -19,6 +19,7 @@ class WorkspaceCache {
   WorkspaceCache(process::Environment environment, const Time& time);
 
   const process::Environment& environment() const { return environment_; }
+  const Time& time() const { return time_; }
 
   // An initialised copy, which is the last one if that fits the memo and is not in use.
   std::shared_ptr<Workspace> workspace(const Subject& subject, const ModuleMemo& memo);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/provider/meaning.h"
+#include "backends/provider/pointers.h"
 #include "clients/plugin/classify_error.h"
 #include "core/json_writer.h"
 
@@ -65,6 +67,27 @@ void Writer::note_items(const PlannedChange& change) {
   }
 }
 
+void Writer::note_turns(const PlannedChange& change) {
+  PartMemo& part = module_.memo.parts.at(change.address);
+  if (part.is_made) return;
+  provider::UpdatePlan update;
+  Value ended;
+  for (const Difference& difference : module_.differences(change)) {
+    const Path path = Path::parse(difference.path);
+    const Value* written = path.find_in(module_.attributes_in_state(change.address));
+    if (difference.cause != Difference::Cause::argument || difference.attribute == "tags") continue;
+    if (written != nullptr && !provider::is_blank(*written)) {
+      update.changes.push_back({path, difference.path, difference.before, *written});
+    } else if (difference.is_material()) {
+      ended.set(difference.path, difference.before);
+    }
+  }
+  for (const provider::Difference& each : update.changes) update.ended.set(each.field, ended);
+  provider::Memo turns{.turned = part.turned};
+  provider::remember_turns(update, turns);
+  part.turned = turns.turned;
+}
+
 // An intent that is left behind would claim a namesake that someone makes later. Only a token cannot.
 void Writer::withdraw_unmade(const Plan& plan, const Failure& failure) {
   const auto* from_tofu = dynamic_cast<const TofuFailure*>(&failure);
@@ -102,6 +125,7 @@ void Writer::take_outcome(const Plan& plan) {
       std::tie(same.id, same.uid, same.import_id) = std::tuple(part.id, part.uid, "");
       part = std::move(same);
       note_items(change);
+      note_turns(change);
     }
     if (made_.contains(change.address) && in_state && !change.deposed) {
       PartMemo& part = module_.memo.parts.at(change.address);
@@ -128,12 +152,20 @@ void Writer::apply_saved_plan(const Plan& plan) {
   journal();
 }
 
-std::set<std::string> Writer::let_go(const std::vector<Departure>& departures) {
+std::set<std::string> Writer::let_go(const Change& change) {
+  const std::vector<Departure>& departures = change.departures;
   std::set<std::string> doomed;
+  std::set<std::string> going;  // their ids
   for (const Departure& departure : departures) {
+    if (departure.teardown != Teardown::remove) continue;
     const Value& attributes = module_.attributes_in_state(departure.address);
-    module_.objects.edit_entries(module_.memo.parts.at(departure.address), attributes, departure.edits);
-    if (departure.teardown == Teardown::remove && !attributes.is_null()) doomed.insert(departure.address);
+    if (!attributes.is_null()) doomed.insert(departure.address);
+    going.insert({module_.memo.parts.at(departure.address).id, attributes["arn"].str(), attributes["name"].str()});
+  }
+  for (const Departure& departure : departures) {
+    if (departure.teardown != Teardown::release) continue;
+    module_.objects.edit_entries(module_.memo.parts.at(departure.address), module_.attributes_in_state(departure.address),
+                                 departure.edits, [&](const std::string& id) { return going.contains(id) || change.also_deletes(id); });
   }
   return doomed;
 }

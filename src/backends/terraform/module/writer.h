@@ -22,7 +22,7 @@ class Writer {
   void clear_stale_lock();  // for when there is nothing to write that would meet it
   void apply_saved_plan(const Plan& plan);
   // Releases what is to be released. Gives the parts that tofu is to delete.
-  std::set<std::string> let_go(const std::vector<Departure>& departures);
+  std::set<std::string> let_go(const Change& change);
   void remove_strays(const std::vector<Departure>& departures);  // those to delete that are not in the state
   void remove_twins();
 
@@ -31,6 +31,7 @@ class Writer {
  private:
   void on_event(const Value& event);
   void note_items(const PlannedChange& change);
+  void note_turns(const PlannedChange& change);
   void take_outcome(const Plan& plan);
   void withdraw_unmade(const Plan& plan, const Failure& failure);
   void with_lock(const std::function<void()>& command);
