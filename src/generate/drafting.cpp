@@ -74,10 +74,10 @@ void drop_differences(const ResourceType& type, const provider::Object& object, 
   }
 }
 
-bool finds(const Reader& reader, const provider::Object& object, const Draft& draft, provider::Stocks& stocks) {
+bool finds(const Reader& reader, const provider::Object& object, const Draft& draft, provider::ListCaches& caches) {
   const Value fields = as_typed(reader.type(), draft.fields);
   try {
-    const auto found = look_for(reader, {.fields = fields, .find = draft.find, .stock = stocks.find(reader, fields)});
+    const auto found = look_for(reader, {.fields = fields, .find = draft.find, .cache = caches.find(reader, fields)});
     return found.object && found.object->uid == object.uid;
   } catch (const Failure& failure) {
     if (failure.error().kind != ErrorKind::terminal) throw;
@@ -94,7 +94,7 @@ Value declarable_state(const ResourceType& type, const provider::Object& object)
   return state;
 }
 
-Draft draft_of(const Reader& reader, const provider::Object& object, const Value& state, provider::Stocks& stocks,
+Draft draft_of(const Reader& reader, const provider::Object& object, const Value& state, provider::ListCaches& caches,
                Names& secrets) {
   const ResourceType& type = reader.type();
   Selection selection = select_fields(type, state, planned_defaults(reader, state), reader.cloud().facts());
@@ -107,9 +107,9 @@ Draft draft_of(const Reader& reader, const provider::Object& object, const Value
   while (drop_one_objection(reader, draft)) {
   }
   drop_differences(type, object, draft.fields);
-  if (finds(reader, object, draft, stocks)) return draft;
+  if (finds(reader, object, draft, caches)) return draft;
   draft.find = Value::map({{"id", object.id}});
-  if (!object.id.empty() && finds(reader, object, draft, stocks)) return draft;
+  if (!object.id.empty() && finds(reader, object, draft, caches)) return draft;
   fail(ErrorKind::terminal, "neither its fields nor its id find it again");
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "backends/provider/list_cache.h"
 #include "backends/provider/reader.h"
-#include "backends/provider/stock.h"
 #include "generate/draft.h"
 #include "generate/hints.h"
 
@@ -17,7 +17,7 @@ Value declarable_state(const provider::ResourceType& type, const provider::Objec
 // and its target are left to the caller. Adds the paths of the secrets that it leaves out. Throws a terminal error if
 // no declaration finds the object.
 Draft draft_of(const provider::Reader& reader, const provider::Object& object, const Value& state,
-               provider::Stocks& stocks, Names& secrets);
+               provider::ListCaches& caches, Names& secrets);
 
 std::string secrets_warning(const std::string& label, const Names& secrets);
 

@@ -131,7 +131,7 @@ class Converter {
     const provider::Object object = locate(reader, instance.attributes);
     Names secrets;
     Draft draft =
-        draft_of(reader, object, as_recorded(reader.type(), object, instance.attributes, passwords_), stocks_, secrets);
+        draft_of(reader, object, as_recorded(reader.type(), object, instance.attributes, passwords_), caches_, secrets);
     draft.name = name_in_configuration(instance);
     if (!secrets.empty()) warnings.push_back(secrets_warning(instance.address, secrets));
     if (const Names drifted = drifted_fields(reader.type(), draft.fields, instance.attributes); !drifted.empty()) {
@@ -143,7 +143,7 @@ class Converter {
 
   Estate& estate_;
   Scrubber passwords_;
-  provider::Stocks stocks_;
+  provider::ListCaches caches_;
 };
 
 // A provider that is missing, or that cannot be configured, is an error and no reason to leave an instance out.

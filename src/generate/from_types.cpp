@@ -14,7 +14,7 @@ namespace {
 void add_drafts(Estate& estate, const std::string& type, const provider::Objects& objects, Drafts& drafts,
                 Names& warnings) {
   const provider::Reader reader = estate.reader(type);
-  provider::Stocks stocks;
+  provider::ListCaches caches;
   std::vector<std::optional<Draft>> made(objects.size());
   Names notes(objects.size());
   parallel_for(objects.size(), objects_at_once, [&](std::size_t index) {
@@ -22,7 +22,7 @@ void add_drafts(Estate& estate, const std::string& type, const provider::Objects
     const std::string label = type + " " + object.id;
     Names secrets;
     try {
-      made[index] = draft_of(reader, object, declarable_state(reader.type(), object), stocks, secrets);
+      made[index] = draft_of(reader, object, declarable_state(reader.type(), object), caches, secrets);
       if (!secrets.empty()) notes[index] = secrets_warning(label, secrets);
     } catch (const Failure& failure) {
       if (failure.error().kind != ErrorKind::terminal) throw;

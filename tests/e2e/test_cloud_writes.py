@@ -241,3 +241,32 @@ def test_a_cache_is_deleted_with_a_final_snapshot_if_it_can_have_one(graft, aws)
     graft.apply([cloud(id, "aws_elasticache_cluster", cluster_id=id) | always for id in ("redis", "memcached")])
     rows = graft.plan([cloud("other", "random_id", byte_length=1)]).rows
     assert ["final_snapshot_identifier" in notes_of(rows[id]) for id in ("redis", "memcached")] == [True, False]
+
+
+def test_what_a_kill_left_outside_the_catalog_is_still_grafts(graft, aws, iam):
+    source = [cloud("policy", "aws_iam_group_policy", group="staff", name="read", policy=READ)]
+    aws.after = on_call("PutGroupPolicy", [lambda: kill_group(process)])
+    process = graft.start("apply", *graft.input(source), "--yes")
+    assert process.wait(120) == -signal.SIGKILL
+    assert graft.destroy().actions == {"policy": "delete"}
+    assert iam.list_group_policies(GroupName="staff")["PolicyNames"] == []
+
+
+def test_a_replacement_outside_the_catalog_is_grafts_too(graft, aws, iam):
+    def named(name):
+        policy = cloud("policy", "aws_iam_group_policy", group="staff", name=name, policy=READ)
+        return [policy | {"lifecycle": {"replace": "whenNeeded"}}]
+
+    iam.put_group_policy(GroupName="staff", PolicyName="theirs", PolicyDocument=READ)
+    graft.apply(named("first"))
+    assert graft.apply(named("second")).actions == {"policy": "replace"}
+    graft.apply(named("theirs"), code=None)
+    graft.destroy()
+    assert iam.list_group_policies(GroupName="staff")["PolicyNames"] == ["theirs"]
+
+
+def test_nothing_is_built_on_a_failed_object(graft, aws, ec2, monkeypatch):
+    aws.client("eks").create_cluster(name="main", roleArn="arn:aws:iam::123456789012:role/eks", resourcesVpcConfig={})
+    monkeypatch.setattr(aws, "amend", lambda _, body: body.replace(b'"ACTIVE"', b'"FAILED"'))
+    source = [cloud("eks", "aws_eks_cluster", name="main"), cloud("log", "aws_cloudwatch_log_group", name="${eks.name}")]
+    assert "its status is FAILED" in graft.apply(source, code=1).text and aws.writes() == []

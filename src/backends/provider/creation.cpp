@@ -31,22 +31,22 @@ plugin::Instance plan_new(const Reader& reader, const Value& config) {
 // The provider retries a call whose reply was lost, and the cloud may then refuse the second for the first one's sake.
 [[noreturn]] void fail_creation(Cloud& cloud, const Change& change, Error error) {
   if (error.kind != ErrorKind::terminal && error.kind != ErrorKind::exists) throw Failure(std::move(error));
-  Stocks stocks;
+  ListCaches caches;
   Observation observed;
-  Diagnostics().attempt({}, [&] { observed = observe_subject(cloud, change.subject, stocks); });
-  if (const auto* sighting = std::any_cast<Sighting>(&observed.detail))
-    fail_as_present(change, sighting->object.tags, error);
+  Diagnostics().attempt({}, [&] { observed = observe_subject(cloud, change.subject, caches); });
+  if (const auto* found = std::any_cast<FoundObject>(&observed.detail))
+    fail_as_present(change, found->object.tags, error);
   if (error.kind == ErrorKind::exists && error.hint.empty()) error.hint = "name the object that exists with find.id";
   throw Failure(std::move(error));
 }
 
 // A cloud that has a bulk read for a type keeps its key unique, and refuses a second itself.
-void expect_still_absent(const Reader& reader, const Change& change, const Kin* kin) {
+void expect_still_absent(const Reader& reader, const Change& change, const RunMarkers* run_markers) {
   constexpr Duration longest_trusted{2000};
   const auto* looked = std::any_cast<LookedAt>(&change.observed.detail);
   if (looked == nullptr || reader.type().entry().bulk || reader.cloud().time().now() - looked->time < longest_trusted)
     return;
-  if (const std::optional<Object> object = look_again(reader.cloud(), change.subject, kin)) {
+  if (const std::optional<Object> object = look_again(reader.cloud(), change.subject, run_markers)) {
     fail_as_present(change, object->tags,
                     {.message = fmt::format("{} was made while the create was waiting", object->id)});
   }
@@ -68,20 +68,20 @@ Preview preview_creation(Cloud& cloud, const Change& change) {
     if (!holds_entries(type, field.key)) preview.changes.push_back({field.key, {}, field.value});
   }
   for (const std::string& path : subject.unknown_entries) preview.changes.push_back({path, {}, Value::unknown()});
-  Memo memo = memo_of_declaration(type, change);
+  BackendState memo = memo_of_declaration(type, change);
   memo.region = reader.region();
   memo.marked = is_marked(type, NaturalKey::of(type, fields));
   preview.memo = memo.stored();
   return preview;
 }
 
-Written write_creation(Cloud& cloud, const Change& change, const Preview& preview, const Kin* kin) {
+Written write_creation(Cloud& cloud, const Change& change, const Preview& preview, const RunMarkers* run_markers) {
   const Subject& subject = change.subject;
   const Value& fields = subject.body["fields"];
   const Reader reader = reader_for(cloud, subject.type, fields);
   const ResourceType& type = reader.type();
-  expect_still_absent(reader, change, kin);
-  Memo memo = Memo::read(preview.memo.value_or(Value()));
+  expect_still_absent(reader, change, run_markers);
+  BackendState memo = BackendState::read(preview.memo.value_or(Value()));
   Value config = config_of_new(type, subject);
   if (memo.marked) {
     Value& tags = config.edit(type.tags());
@@ -93,7 +93,7 @@ Written write_creation(Cloud& cloud, const Change& change, const Preview& previe
     fail_creation(cloud, change, applied.error.value_or(Error{ErrorKind::terminal, "the provider made no object"}));
   }
 
-  Sighting made{reader, reader.object_of(std::move(applied.instance))};
+  FoundObject made{reader, reader.object_of(std::move(applied.instance))};
   if (applied.error && applied.error->kind == ErrorKind::exists) {
     // Some providers set the id before the call. Under an assigned id, it is a later step that met something.
     if (!has_assigned_id(reader, fields, made.object, change.token)) fail_creation(cloud, change, *applied.error);
@@ -101,7 +101,7 @@ Written write_creation(Cloud& cloud, const Change& change, const Preview& previe
   }
   if (type.provider().ledger_only || made.object.uid.empty()) made.object.uid = change.token;
   memo.remember(reader, made.object);
-  memo.ending = applied.error ? Memo::Ending::failed : Memo::Ending::complete;
+  memo.ending = applied.error ? BackendState::Ending::failed : BackendState::Ending::complete;
   memo.made_anew = is_made_anew(type, fields, made.object);
   change.journal(memo.stored());
   if (applied.error) throw Failure(*applied.error);
@@ -111,7 +111,7 @@ Written write_creation(Cloud& cloud, const Change& change, const Preview& previe
   }
   const bool made_anew = memo.made_anew;
   Written written = settle(change, std::move(made), std::move(memo));
-  const Object& object = std::any_cast<const Sighting&>(written.observed.detail).object;
+  const Object& object = std::any_cast<const FoundObject&>(written.observed.detail).object;
   written.observed.evidence = made_anew ? Evidence::assigned_id : evidence_of(reader, fields, object, change.token);
   return written;
 }

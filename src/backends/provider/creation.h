@@ -7,6 +7,7 @@
 namespace graft::provider {
 
 Preview preview_creation(Cloud& cloud, const Change& change);
-Written write_creation(Cloud& cloud, const Change& change, const Preview& preview, const Kin* kin = nullptr);
+Written write_creation(Cloud& cloud, const Change& change, const Preview& preview,
+                       const RunMarkers* run_markers = nullptr);
 
 }  // namespace graft::provider

@@ -25,17 +25,17 @@ class CloudBackend : public Backend {
     subject.body = read_body(type, subject, diagnostics);
     diagnostics.throw_if_any();
     describe_subject(type, default_tags_, subject);
-    kin_.add(markers_of(subject.stack, subject.id, type.provider().plain_tags));
+    run_markers_.add(markers_of(subject.stack, subject.id, type.provider().plain_tags));
   }
 
   void observe(const Subjects& subjects, const OnObserved& on_observed) override {
-    Stocks stocks;
+    ListCaches caches;
     observe_singly(subjects, observers, on_observed, [&](const Subject& subject) {
-      Observation observed = observe_subject(*cloud_, subject, stocks, &kin_);
+      Observation observed = observe_subject(*cloud_, subject, caches, &run_markers_);
       if (observed.presence != Presence::present) return observed;
-      const auto& sighting = std::any_cast<const Sighting&>(observed.detail);
-      name_aliases(sighting.reader, sighting.object, subject.entries, observed);
-      if (subject.body.is_null()) observed.links = links_of(sighting.reader.type(), sighting.object.state());
+      const auto& found = std::any_cast<const FoundObject&>(observed.detail);
+      name_aliases(found.reader, found.object, subject.entries, observed);
+      if (subject.body.is_null()) observed.links = links_of(found.reader.type(), found.object.state());
       return observed;
     });
   }
@@ -46,14 +46,14 @@ class CloudBackend : public Backend {
   }
 
   Written write(const Change& change, const Preview& preview) override {
-    if (change.operation == Operation::create) return write_creation(*cloud_, change, preview, &kin_);
+    if (change.operation == Operation::create) return write_creation(*cloud_, change, preview, &run_markers_);
     return change.operation == Operation::remove ? write_removal(change) : write_update(change, preview);
   }
 
  private:
   std::shared_ptr<Cloud> cloud_;
   Value default_tags_;
-  Kin kin_;
+  RunMarkers run_markers_;
 };
 
 class CloudDriver : public Driver {

@@ -40,7 +40,7 @@ std::set<std::string> declared_paths(const ResourceType& type, Value fields) {
 
 }  // namespace
 
-void remember_declared(const Change& change, const ResourceType& type, const Object& object, Memo& memo) {
+void remember_declared(const Change& change, const ResourceType& type, const Object& object, BackendState& memo) {
   const Value& fields = change.subject.body["fields"];
   if (!fields.is_map()) return;
   const std::set<std::string> paths = declared_paths(type, fields);
@@ -61,13 +61,13 @@ void remember_declared(const Change& change, const ResourceType& type, const Obj
   memo.items.assign(items.begin(), items.end());
 }
 
-std::string dropped_items_note(const Difference& difference, const Memo& memo, const std::string& salt) {
+std::string dropped_items_note(const Difference& difference, const BackendState& memo, const std::string& salt) {
   const auto count = std::ranges::count_if(
       difference.dropped, [&](const std::string& item) { return !is_among(digest_of_item(item, salt), memo.items); });
   return count == 0 ? "" : fmt::format("drops {} item{} that graft never declared", count, count == 1 ? "" : "s");
 }
 
-void note_dropped_fields(const Change& change, const ResourceType& type, const Object& object, const Memo& memo,
+void note_dropped_fields(const Change& change, const ResourceType& type, const Object& object, const BackendState& memo,
                          Names& notes) {
   const Value& fields = change.subject.body["fields"];
   if (!fields.is_map() || fields.contains_unknown()) return;

@@ -15,13 +15,13 @@
 
 namespace graft::provider {
 
-class Stock;
+class ListCache;
 
 struct Query {
   Value fields;                      // with their schema's types; a null one counts as not declared
   Value find;                        // {id} or {tags}, or null
   std::vector<std::string> markers;  // see markers_of
-  Stock* stock = nullptr;
+  ListCache* cache = nullptr;
   bool heeds_weak_keys = true;
   // Whether an object that matches a weak key is known to be another than the one declared. Unset, none is.
   std::function<bool(const Object&)> is_another;

@@ -54,12 +54,12 @@ std::optional<std::string> other_stack_in(const std::string& marker, const Stack
   return theirs.str();
 }
 
-void Kin::add(const std::vector<std::string>& markers) {
+void RunMarkers::add(const std::vector<std::string>& markers) {
   const Lock lock(mutex_);
   markers_.insert(markers.begin(), markers.end());
 }
 
-bool Kin::has(const std::string& marker) const {
+bool RunMarkers::has(const std::string& marker) const {
   const Lock lock(mutex_);
   return markers_.contains(marker);
 }

@@ -23,7 +23,7 @@ std::optional<std::string> other_stack_in(const std::string& marker, const Stack
 
 // The markers of the resources that one run has met. An object with another marker of the same stack may be what a
 // renamed resource made. Threads may share it.
-class Kin {
+class RunMarkers {
  public:
   void add(const std::vector<std::string>& markers);
   bool has(const std::string& marker) const;

@@ -14,11 +14,11 @@ struct Membership {
   std::size_t foreign = 0;
 };
 
-Membership membership_of(const Change& change, const Sighting& sighting) {
-  const ResourceType& type = sighting.reader.type();
+Membership membership_of(const Change& change, const FoundObject& found) {
+  const ResourceType& type = found.reader.type();
   Membership membership;
   if (type.entry().members.empty() || !change.subject.record) return membership;
-  const Value live = live_entries(type, sighting.object, change.subject);
+  const Value live = live_entries(type, found.object, change.subject);
   for (const Member& entry : live.members()) {
     if (path_within(entry.key, type.provider().tags)) continue;
     if (std::ranges::count(change.subject.record->entries, entry.key, &OwnedEntry::path) != 0) {
@@ -41,38 +41,37 @@ Names whole_sets_of(const ResourceType& type) {
 
 }  // namespace
 
-void note_foreign_members(const Change& change, const Sighting& sighting, Names& notes) {
-  const ResourceType& type = sighting.reader.type();
-  if (const std::size_t foreign = membership_of(change, sighting).foreign; foreign != 0) {
+void note_foreign_members(const Change& change, const FoundObject& found, Names& notes) {
+  const ResourceType& type = found.reader.type();
+  if (const std::size_t foreign = membership_of(change, found).foreign; foreign != 0) {
     notes.push_back(
         fmt::format("only graft's own members are removed; {} other{}", foreign, foreign == 1 ? " stays" : "s stay"));
   }
-  const Memo memo = change.subject.record ? Memo::read(change.subject.record->memo) : Memo();
+  const BackendState memo = change.subject.record ? BackendState::read(change.subject.record->memo) : BackendState();
   for (const std::string& field : whole_sets_of(type)) {
     if (!type.root().part(field)->is_sequence()) {
       notes.push_back(fmt::format("the delete drops every member of {}, declared or not", field));
       continue;
     }
-    for (const Difference& each :
-         find_differences(type, Value::map({{field, Value::list()}}), sighting.object.state())) {
+    for (const Difference& each : find_differences(type, Value::map({{field, Value::list()}}), found.object.state())) {
       const std::string note = dropped_items_note(each, memo, change.salt);
       if (!note.empty()) notes.push_back(fmt::format("from {}, the delete {}", field, note));
     }
   }
 }
 
-void expect_same_members(const Sighting& sighting, const Object& fresh) {
-  for (const std::string& field : whole_sets_of(sighting.reader.type())) {
-    if (fresh.meaning[field] != sighting.object.meaning[field]) fail_as_changed(field);
+void expect_same_members(const FoundObject& found, const Object& fresh) {
+  for (const std::string& field : whole_sets_of(found.reader.type())) {
+    if (fresh.meaning[field] != found.object.meaning[field]) fail_as_changed(field);
   }
 }
 
-bool remove_own_members(const Change& change, const Sighting& sighting) {
-  const Membership membership = membership_of(change, sighting);
+bool remove_own_members(const Change& change, const FoundObject& found) {
+  const Membership membership = membership_of(change, found);
   if (membership.foreign == 0) return false;
   if (membership.own.empty()) return true;
-  const Reader& reader = sighting.reader;
-  const UpdatePlan plan = plan_update(reader, sighting.object, {.edits = membership.own});
+  const Reader& reader = found.reader;
+  const UpdatePlan plan = plan_update(reader, found.object, {.edits = membership.own});
   const std::optional<Error> error =
       reader.cloud().client().apply(reader.type().name(), plan.prior, plan.planned, plan.config).error;
   if (error) throw Failure(*error);

@@ -7,12 +7,12 @@
 namespace graft::provider {
 
 // Says what becomes of the members that graft never declared.
-void note_foreign_members(const Change& change, const Sighting& sighting, Names& notes);
+void note_foreign_members(const Change& change, const FoundObject& found, Names& notes);
 
 // Throws a transient error if the delete would now drop others than the plan counted.
-void expect_same_members(const Sighting& sighting, const Object& fresh);
+void expect_same_members(const FoundObject& found, const Object& fresh);
 
 // If the members are entries and some are foreign, removes graft's own in place of the delete, and returns true.
-bool remove_own_members(const Change& change, const Sighting& sighting);
+bool remove_own_members(const Change& change, const FoundObject& found);
 
 }  // namespace graft::provider

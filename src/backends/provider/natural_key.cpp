@@ -23,7 +23,7 @@ Value part_at(const Path& path, const Value& fields) {
 bool is_given(const Value& part) { return !part.is_null() && (part.is_number() || part.is_bool() || !is_blank(part)); }
 
 std::optional<Key> identity_key(const ResourceType& type, const Value& fields) {
-  if (type.identity() == nullptr) return std::nullopt;
+  if (type.identity() == nullptr || !type.entry().members.empty()) return std::nullopt;
   Key key;
   for (const Field& part : type.identity()->parts) {
     if (part.name == type.provider().region_field) continue;

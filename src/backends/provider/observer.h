@@ -2,15 +2,15 @@
 
 #include <string>
 
+#include "backends/provider/list_cache.h"
 #include "backends/provider/marker.h"
 #include "backends/provider/reader.h"
-#include "backends/provider/stock.h"
 #include "model/backend.h"
 
 namespace graft::provider {
 
 // An object, and how it was come by. It is the detail of an Observation.
-struct Sighting {
+struct FoundObject {
   Reader reader;
   Object object;
   Objects twins;  // that a retried create made beside it
@@ -24,16 +24,17 @@ struct LookedAt {
 };
 
 // Looks for what is declared, with no help from the ledger. It does not find what another resource's create made.
-std::optional<Object> look_again(Cloud& cloud, const Subject& subject, const Kin* kin);
+std::optional<Object> look_again(Cloud& cloud, const Subject& subject, const RunMarkers* run_markers);
 
 // Looks in the ledger first, then for what is declared. Throws what keeps it from knowing.
-Observation observe_subject(Cloud& cloud, const Subject& subject, Stocks& stocks, const Kin* kin = nullptr);
+Observation observe_subject(Cloud& cloud, const Subject& subject, ListCaches& caches,
+                            const RunMarkers* run_markers = nullptr);
 
 // Reads the object again for what the provider reports only to a state that names it, such as a parameter at its
 // default.
-void read_primed_fields(Sighting& sighting, const Subject& subject);
+void read_primed_fields(FoundObject& found, const Subject& subject);
 
-Observation observation_of(const Subject& subject, Sighting sighting);
+Observation observation_of(const Subject& subject, FoundObject found);
 
 // A state as expressions read it: with all tags but the markers, and with what is declared and cannot be read back.
 Value visible_value(const ResourceType& type, Value state, const Value& fields);

@@ -27,7 +27,7 @@ Value turned_back(const Value& live, const Value& before, const Names& going) {
 
 }  // namespace
 
-void remember_turns(const UpdatePlan& plan, Memo& memo) {
+void remember_turns(const UpdatePlan& plan, BackendState& memo) {
   for (const Difference& change : plan.changes) {
     if (change.unreadable || change.wanted.contains_sensitive() || change.live.contains_sensitive()) continue;
     const std::string path = change.path.str();
@@ -45,7 +45,7 @@ void remember_turns(const UpdatePlan& plan, Memo& memo) {
   }
 }
 
-std::vector<Difference> turns_to_undo(const Change& change, const Object& object, const Memo& memo) {
+std::vector<Difference> turns_to_undo(const Change& change, const Object& object, const BackendState& memo) {
   std::vector<Difference> differences;
   if (!change.also_deletes) return differences;
   const auto live_at = [&](const Path& path) {

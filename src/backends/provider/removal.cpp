@@ -62,7 +62,7 @@ std::string private_data_with_timeouts(const Reader& reader, const plugin::Insta
 Value declared_options(const Change& change, const ResourceType& type) {
   const Value& fields = change.subject.body["fields"];
   if (fields.is_map()) return options_in(type, fields);
-  return change.subject.record ? Memo::read(change.subject.record->memo).options : Value();
+  return change.subject.record ? BackendState::read(change.subject.record->memo).options : Value();
 }
 
 // A delete reads its options from the prior state, where an import has put values that skip every precaution.
@@ -80,25 +80,25 @@ void delete_object(const Reader& reader, const Object& object, const Value& decl
 
 }  // namespace
 
-void describe_twins(const Sighting& sighting, Preview& preview) {
-  for (const Object& twin : sighting.twins) {
+void describe_twins(const FoundObject& found, Preview& preview) {
+  for (const Object& twin : found.twins) {
     preview.changes.push_back({child_path("twins", twin.id), twin.id, {}, "a retried create made it too"});
   }
 }
 
-void remove_twins(Sighting& sighting, Memo& memo, const std::string& token) {
-  for (const Object& twin : sighting.twins) delete_object(sighting.reader, twin, memo.options, token);
-  sighting.twins.clear();
+void remove_twins(FoundObject& found, BackendState& memo, const std::string& token) {
+  for (const Object& twin : found.twins) delete_object(found.reader, twin, memo.options, token);
+  found.twins.clear();
   memo.twin.clear();
 }
 
 Preview preview_removal(const Change& change) {
-  const auto& sighting = std::any_cast<const Sighting&>(change.observed.detail);
-  const ResourceType& type = sighting.reader.type();
+  const auto& found = std::any_cast<const FoundObject&>(change.observed.detail);
+  const ResourceType& type = found.reader.type();
   Preview preview;
-  describe_twins(sighting, preview);
-  note_foreign_members(change, sighting, preview.notes);
-  const Value options = delete_options(sighting.reader, sighting.object, declared_options(change, type),
+  describe_twins(found, preview);
+  note_foreign_members(change, found, preview.notes);
+  const Value options = delete_options(found.reader, found.object, declared_options(change, type),
                                        "*");  // the token is not known yet
   for (const Member& option : options.members()) {
     preview.notes.push_back(fmt::format("it is deleted with {} = {}", option.key, to_json(option.value)));
@@ -107,14 +107,13 @@ Preview preview_removal(const Change& change) {
 }
 
 Written write_removal(const Change& change) {
-  auto sighting = std::any_cast<Sighting>(change.observed.detail);
-  Memo memo{.options = declared_options(change, sighting.reader.type())};
-  Object fresh = read_again(sighting);
-  expect_same_members(sighting, fresh);
-  sighting.object = std::move(fresh);
-  remove_twins(sighting, memo, change.token);
-  if (!remove_own_members(change, sighting))
-    delete_object(sighting.reader, sighting.object, memo.options, change.token);
+  auto found = std::any_cast<FoundObject>(change.observed.detail);
+  BackendState memo{.options = declared_options(change, found.reader.type())};
+  Object fresh = read_again(found);
+  expect_same_members(found, fresh);
+  found.object = std::move(fresh);
+  remove_twins(found, memo, change.token);
+  if (!remove_own_members(change, found)) delete_object(found.reader, found.object, memo.options, change.token);
   return {.observed = {.presence = Presence::absent}};
 }
 

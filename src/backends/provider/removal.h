@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/provider/memo.h"
+#include "backends/provider/backend_state.h"
 #include "backends/provider/observer.h"
 
 namespace graft::provider {
@@ -8,7 +8,7 @@ namespace graft::provider {
 Preview preview_removal(const Change& change);
 Written write_removal(const Change& change);
 
-void describe_twins(const Sighting& sighting, Preview& preview);
-void remove_twins(Sighting& sighting, Memo& memo, const std::string& token);
+void describe_twins(const FoundObject& found, Preview& preview);
+void remove_twins(FoundObject& found, BackendState& memo, const std::string& token);
 
 }  // namespace graft::provider

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "backends/provider/memo.h"
+#include "backends/provider/backend_state.h"
 #include "backends/provider/observer.h"
 
 namespace graft::provider {
@@ -18,6 +18,6 @@ bool wants_redo(const Subject& subject, const Observation& observed);
 std::vector<EntryEdit> finishing_edits(const Change& change);
 
 // Forgets that the values which cannot be read back were sent, if they can be sent again.
-void forget_sent_values(const Change& change, Memo& memo);
+void forget_sent_values(const Change& change, BackendState& memo);
 
 }  // namespace graft::provider

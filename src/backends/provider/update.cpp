@@ -24,7 +24,7 @@ constexpr Duration pause_after_write{500};
 
 struct Intended {
   std::optional<UpdatePlan> plan;  // unset if only twins are to go
-  Memo memo;
+  BackendState memo;
   UpdateRequest request;
 };
 
@@ -39,7 +39,7 @@ bool is_update_of_adopted(const Change& change) {
          (!continues_record(change) || change.subject.record->origin == Origin::adopted);
 }
 
-std::string digest_of_difference(const Difference& difference, const Memo& memo, const std::string& salt) {
+std::string digest_of_difference(const Difference& difference, const BackendState& memo, const std::string& salt) {
   const Value options = is_blank(memo.options) ? Value() : memo.options;  // as it is stored
   return salted_digest(salt, Value::list({difference.wanted, difference.live, options}));
 }
@@ -52,11 +52,11 @@ std::string unheeded_note(const ResourceType& type, const Difference& difference
 }
 
 // Sorts the differences into those to write and those to leave. `memo.sent` says which hidden values are in place.
-UpdateRequest request_for(const Change& change, const Sighting& sighting, const Memo& memo) {
-  const ResourceType& type = sighting.reader.type();
+UpdateRequest request_for(const Change& change, const FoundObject& found, const BackendState& memo) {
+  const ResourceType& type = found.reader.type();
   const Value& fields = change.subject.body["fields"];
   UpdateRequest request{.options = memo.options, .declared = fields};
-  if (change.operation == Operation::release) request.differences = turns_to_undo(change, sighting.object, memo);
+  if (change.operation == Operation::release) request.differences = turns_to_undo(change, found.object, memo);
   if (change.operation == Operation::release || fields.is_unknown()) return request;
   const Value remembered = remembered_values(type, fields);
   const auto is_sent = [&](const std::string& path) {
@@ -64,7 +64,7 @@ UpdateRequest request_for(const Change& change, const Sighting& sighting, const 
       return !path_within(value.key, path) || memo.sent[value.key].str() == salted_digest(change.salt, value.value);
     });
   };
-  for (Difference& difference : find_differences(type, fields, sighting.object.state())) {
+  for (Difference& difference : find_differences(type, fields, found.object.state())) {
     const std::string path = difference.path.str();
     const bool is_left = type.is_create_only(difference.field) || change.subject.lifecycle.is_initial(path) ||
                          change.subject.lifecycle.is_initial(difference.field);
@@ -79,23 +79,24 @@ UpdateRequest request_for(const Change& change, const Sighting& sighting, const 
 }
 
 // At first contact the declared passwords are taken to be the object's.
-Memo memo_before_write(const Change& change, const Sighting& sighting, Names& notes) {
+BackendState memo_before_write(const Change& change, const FoundObject& found, Names& notes) {
   const bool continues = continues_record(change);
-  Memo memo = continues ? Memo::read(change.subject.record->memo) : Memo();
-  if (!memo.locates() || sighting.reader.type().catalogued()) memo.remember(sighting.reader, sighting.object);
-  memo.twin = sighting.twins.empty() ? "" : sighting.twins.front().tags[token_tag].str();
+  BackendState memo = continues ? BackendState::read(change.subject.record->memo) : BackendState();
+  if (!memo.locates() || found.reader.type().catalogued()) memo.remember(found.reader, found.object);
+  memo.twin = found.twins.empty() ? "" : found.twins.front().tags[token_tag].str();
   if (change.operation == Operation::release || change.subject.body["fields"].is_unknown()) return memo;
-  const Memo declared = memo_of_declaration(sighting.reader.type(), change);
+  const BackendState declared = memo_of_declaration(found.reader.type(), change);
   memo.key = declared.key;
   memo.options = declared.options;
   if (!continues) memo.sent = declared.sent;
   if (is_unfinished(change.subject, change.observed)) forget_sent_values(change, memo);
-  note_dropped_fields(change, sighting.reader.type(), sighting.object, memo, notes);
-  remember_declared(change, sighting.reader.type(), sighting.object, memo);
+  note_dropped_fields(change, found.reader.type(), found.object, memo, notes);
+  remember_declared(change, found.reader.type(), found.object, memo);
   return memo;
 }
 
-void leave_unheeded(const Change& change, const ResourceType& type, UpdateRequest& request, Memo& memo, Names& notes) {
+void leave_unheeded(const Change& change, const ResourceType& type, UpdateRequest& request, BackendState& memo,
+                    Names& notes) {
   const Value known = std::exchange(memo.unheeded, Value::map());
   std::erase_if(request.differences, [&](const Difference& difference) {
     const std::string path = difference.path.str();
@@ -114,7 +115,8 @@ void refuse_side_effects(const UpdatePlan& plan) {
        "declare the value that it should have");
 }
 
-std::string note_on(const Change& change, const ResourceType& type, const Difference& difference, const Memo& memo) {
+std::string note_on(const Change& change, const ResourceType& type, const Difference& difference,
+                    const BackendState& memo) {
   if (change.operation == Operation::release) return "turned back, since what it leads to is deleted";
   if (difference.unreadable) {
     return is_unfinished(change.subject, change.observed) ? "its create may not have set it"
@@ -125,7 +127,7 @@ std::string note_on(const Change& change, const ResourceType& type, const Differ
   return dropped_items_note(difference, memo, change.salt);
 }
 
-void describe_plan(const Change& change, const ResourceType& type, const UpdatePlan& plan, const Memo& memo,
+void describe_plan(const Change& change, const ResourceType& type, const UpdatePlan& plan, const BackendState& memo,
                    Preview& preview) {
   for (const Difference& difference : plan.changes) {
     preview.changes.push_back({difference.path.str(), difference.unreadable ? Value() : difference.live,
@@ -139,49 +141,49 @@ void describe_plan(const Change& change, const ResourceType& type, const UpdateP
 }
 
 // The write starts from the object as it is now. What it was meant to change must still be as it was seen.
-UpdatePlan plan_on_current(const Change& change, Sighting& sighting, const UpdateRequest& request, UpdatePlan plan) {
-  const ResourceType& type = sighting.reader.type();
-  Object fresh = read_again(sighting);
-  if (fresh.meaning == sighting.object.meaning) return plan;
+UpdatePlan plan_on_current(const Change& change, FoundObject& found, const UpdateRequest& request, UpdatePlan plan) {
+  const ResourceType& type = found.reader.type();
+  Object fresh = read_again(found);
+  if (fresh.meaning == found.object.meaning) return plan;
   for (const Difference& difference : request.differences) {
     const auto& field = std::get<std::string>(difference.path.steps().front());
-    if (fresh.meaning[field] != sighting.object.meaning[field]) fail_as_changed(field);
+    if (fresh.meaning[field] != found.object.meaning[field]) fail_as_changed(field);
   }
-  const Value before = live_entries(type, sighting.object, change.subject);
+  const Value before = live_entries(type, found.object, change.subject);
   const Value now = live_entries(type, fresh, change.subject);
   for (const EntryEdit& edit : request.edits) {
     if (before[edit.path] != now[edit.path]) fail_as_changed(edit.path);
   }
-  plan = plan_update(sighting.reader, fresh, request);
+  plan = plan_update(found.reader, fresh, request);
   if (!plan.immutable.empty() || !plan.side_effects.empty()) fail_as_changed("the object");
-  sighting.object = std::move(fresh);
+  found.object = std::move(fresh);
   return plan;
 }
 
 // What the provider would still change, if it were asked again.
-std::vector<Difference> remaining_differences(const Change& change, const Sighting& sighting, const Memo& memo) {
-  const UpdateRequest request = request_for(change, sighting, memo);
-  return request.differences.empty() ? request.differences
-                                     : plan_update(sighting.reader, sighting.object, request).changes;
+std::vector<Difference> remaining_differences(const Change& change, const FoundObject& found,
+                                              const BackendState& memo) {
+  const UpdateRequest request = request_for(change, found, memo);
+  return request.differences.empty() ? request.differences : plan_update(found.reader, found.object, request).changes;
 }
 
 }  // namespace
 
-Memo memo_of_declaration(const ResourceType& type, const Change& change) {
+BackendState memo_of_declaration(const ResourceType& type, const Change& change) {
   const Value& fields = change.subject.body["fields"];
-  Memo memo{.key = identifying_fields(type, fields), .options = options_in(type, fields)};
+  BackendState memo{.key = identifying_fields(type, fields), .options = options_in(type, fields)};
   const Value remembered = remembered_values(type, fields);
   for (const Member& value : remembered.members()) memo.sent.set(value.key, salted_digest(change.salt, value.value));
   return memo;
 }
 
 Preview preview_update(const Change& change) {
-  const auto& sighting = std::any_cast<const Sighting&>(change.observed.detail);
-  const ResourceType& type = sighting.reader.type();
+  const auto& found = std::any_cast<const FoundObject&>(change.observed.detail);
+  const ResourceType& type = found.reader.type();
   const Subject& subject = change.subject;
   Preview preview;
-  Intended intended{.memo = memo_before_write(change, sighting, preview.notes)};
-  UpdateRequest request = request_for(change, sighting, intended.memo);
+  Intended intended{.memo = memo_before_write(change, found, preview.notes)};
+  UpdateRequest request = request_for(change, found, intended.memo);
   request.edits = change.edits;
   if (is_unfinished(subject, change.observed)) {
     for (const EntryEdit& edit : finishing_edits(change)) {
@@ -196,10 +198,10 @@ Preview preview_update(const Change& change) {
 
   if (!request.differences.empty() && change.operation != Operation::release) {
     const Value config = with_entries(type, subject.body["fields"], {subject.entries, subject.unknown_entries});
-    validate_config(sighting.reader, subject, config, Validation::declared_values);
+    validate_config(found.reader, subject, config, Validation::declared_values);
   }
   if (!request.differences.empty() || !request.edits.empty()) {
-    UpdatePlan plan = plan_update(sighting.reader, sighting.object, request);
+    UpdatePlan plan = plan_update(found.reader, found.object, request);
     if (!plan.changes.empty() || !request.edits.empty()) {
       refuse_side_effects(plan);
       describe_plan(change, type, plan, intended.memo, preview);
@@ -209,7 +211,7 @@ Preview preview_update(const Change& change) {
   }
   if (subject.body["fields"].is_unknown()) preview.changes.push_back({"", {}, Value::unknown()});
   for (const std::string& path : subject.unknown_entries) preview.changes.push_back({path, {}, Value::unknown()});
-  describe_twins(sighting, preview);
+  describe_twins(found, preview);
   note_foreign_entries(change, type, preview.notes);
   preview.memo = intended.memo.stored();
   intended.request = std::move(request);
@@ -218,30 +220,30 @@ Preview preview_update(const Change& change) {
 }
 
 Written write_update(const Change& change, const Preview& preview) {
-  auto sighting = std::any_cast<Sighting>(change.observed.detail);
+  auto found = std::any_cast<FoundObject>(change.observed.detail);
   auto [plan, memo, request] = std::any_cast<Intended>(preview.detail);
-  const Reader& reader = sighting.reader;
-  remove_twins(sighting, memo, change.token);
+  const Reader& reader = found.reader;
+  remove_twins(found, memo, change.token);
   if (plan) {
-    plan = plan_on_current(change, sighting, request, std::move(*plan));
+    plan = plan_on_current(change, found, request, std::move(*plan));
     plugin::Applied applied =
         reader.cloud().client().apply(reader.type().name(), plan->prior, plan->planned, plan->config);
     if (applied.error) throw Failure(*applied.error);
     if (applied.instance.state.is_null()) fail(ErrorKind::transient, "it went away while it was being written");
     // A write does not make it another object, whatever its id now is.
-    const std::string uid = sighting.object.uid;
-    sighting.object = reader.object_of(std::move(applied.instance), sighting.object.id);
-    if (!reader.type().catalogued()) sighting.object.uid = uid;
-    memo.remember(reader, sighting.object);
+    const std::string uid = found.object.uid;
+    found.object = reader.object_of(std::move(applied.instance), found.object.id);
+    if (!reader.type().catalogued()) found.object.uid = uid;
+    memo.remember(reader, found.object);
   }
   if (!plan || plan->changes.empty() || change.operation == Operation::release) {
-    return {observation_of(change.subject, std::move(sighting)), memo.stored()};
+    return {observation_of(change.subject, std::move(found)), memo.stored()};
   }
   memo.sent = memo_of_declaration(reader.type(), change).sent;
-  return settle(change, std::move(sighting), std::move(memo));
+  return settle(change, std::move(found), std::move(memo));
 }
 
-Written settle(const Change& change, Sighting written, Memo memo) {
+Written settle(const Change& change, FoundObject written, BackendState memo) {
   const ResourceType type = written.reader.type();
   Names warnings;
   std::vector<Difference> left;

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "backends/provider/stock.h"
+#include "backends/provider/list_cache.h"
 #include "backends/provider/ways/way.h"
 
 namespace graft::provider {
@@ -27,11 +27,11 @@ Objects matches_of_key(const Inquiry& inquiry, const NaturalKey& declared) {
     std::ranges::copy_if(objects, std::back_inserter(kept), [&](const Object& each) { return key.matches(each); });
     return kept;
   };
-  Stock* stock = inquiry.query.stock;
-  if (stock == nullptr) return matching(key.candidates(inquiry.reader));
+  ListCache* cache = inquiry.query.cache;
+  if (cache == nullptr) return matching(key.candidates(inquiry.reader));
   // Under a key that the cloud keeps unique, one match is all there is.
-  const Objects listed = key.has_tags() || key.rule().weak ? Objects() : matching(stock->listed());
-  return listed.empty() ? matching(stock->all()) : listed;
+  const Objects listed = key.has_tags() || key.rule().weak ? Objects() : matching(cache->listed());
+  return listed.empty() ? matching(cache->all()) : listed;
 }
 
 // By the catalog's keys, or by the provider's identity schema.

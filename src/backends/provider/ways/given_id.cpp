@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "backends/provider/stock.h"
+#include "backends/provider/list_cache.h"
 #include "backends/provider/ways/guess.h"
 #include "backends/provider/ways/way.h"
 
@@ -10,8 +10,8 @@ Answer by_given_id(const Inquiry& inquiry) {
   const Query& query = inquiry.query;
   if (!query.find.contains("id")) return {};
   const std::string& id = query.find["id"].str();
-  if (query.stock != nullptr) {
-    const Objects& listed = query.stock->listed();
+  if (query.cache != nullptr) {
+    const Objects& listed = query.cache->listed();
     const auto found = std::ranges::find(listed, id, &Object::id);
     if (found != listed.end()) return Answer::found(*found, "find.id");
   }

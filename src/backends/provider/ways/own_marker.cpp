@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "backends/provider/list_cache.h"
 #include "backends/provider/marker.h"
-#include "backends/provider/stock.h"
 #include "backends/provider/ways/way.h"
 
 namespace graft::provider {
@@ -12,10 +12,10 @@ Answer by_marker(const Inquiry& inquiry) {
   for (const std::string& marker : query.markers) {
     const Value tags = Value::map({{std::string(marker_tag), marker}});
     Objects marked;
-    if (query.stock == nullptr) {
+    if (query.cache == nullptr) {
       marked = marked_with(inquiry.reader, query.fields, tags);
     } else {
-      std::ranges::copy_if(query.stock->all(), std::back_inserter(marked),
+      std::ranges::copy_if(query.cache->all(), std::back_inserter(marked),
                            [&](const Object& object) { return has_tags(object, tags); });
     }
     if (!marked.empty()) return only_match(inquiry, marked, "its marker");

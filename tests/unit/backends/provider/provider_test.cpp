@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
+#include "backends/provider/backend_state.h"
 #include "backends/provider/differences.h"
 #include "backends/provider/entries.h"
 #include "backends/provider/marker.h"
 #include "backends/provider/meaning.h"
-#include "backends/provider/memo.h"
 #include "backends/provider/natural_key.h"
 #include "backends/provider/pattern.h"
 #include "backends/provider/states.h"
@@ -203,11 +203,12 @@ TEST(Markers, AStackIsTheSameWithAndWithoutItsNamespace) {
   EXPECT_THAT(markers_of({long_name, long_name}, long_name, true)[0], testing::MatchesRegex("[a-z0-9_-]{1,63}"));
 }
 
-TEST(Memos, RoundTripAndRefuseANewerFormat) {
-  const Value stored = Memo{.id = "i", .marked = true, .private_data = "\xff", .options = yaml("{a: false}")}.stored();
-  EXPECT_EQ(Memo::read(stored).stored(), stored);
-  EXPECT_EQ(Memo::read(stored).options["a"], Value(false));
-  EXPECT_THAT(thrown_by([] { Memo::read(yaml("{format: 2}")); }), HasSubstr("newer version"));
+TEST(BackendStates, RoundTripAndRefuseANewerFormat) {
+  const Value stored =
+      BackendState{.id = "i", .marked = true, .private_data = "\xff", .options = yaml("{a: false}")}.stored();
+  EXPECT_EQ(BackendState::read(stored).stored(), stored);
+  EXPECT_EQ(BackendState::read(stored).options["a"], Value(false));
+  EXPECT_THAT(thrown_by([] { BackendState::read(yaml("{format: 2}")); }), HasSubstr("newer version"));
 }
 
 TEST(TypeCatalog, ATypeWithNoEntryHoldsDataByItsName) {

@@ -1,4 +1,4 @@
-#include "backends/provider/memo.h"
+#include "backends/provider/backend_state.h"
 
 #include "backends/provider/meaning.h"
 #include "backends/provider/states.h"
@@ -11,7 +11,7 @@ constexpr int memo_format = 1;
 
 }  // namespace
 
-Memo Memo::read(const Value& stored) {
+BackendState BackendState::read(const Value& stored) {
   if (stored["format"].int_or(memo_format) > memo_format) {
     fail(ErrorKind::terminal, "its record in the ledger was written by a newer version of graft", "upgrade graft");
   }
@@ -36,7 +36,7 @@ Memo Memo::read(const Value& stored) {
           .made_anew = stored["madeAnew"].is_true()};
 }
 
-Value Memo::stored() const {
+Value BackendState::stored() const {
   Value all = Value::map({{"format", memo_format},
                           {"id", id},
                           {"region", region},
@@ -61,7 +61,7 @@ Value Memo::stored() const {
   return all;
 }
 
-void Memo::remember(const Reader& reader, const Object& object) {
+void BackendState::remember(const Reader& reader, const Object& object) {
   const ResourceType& type = reader.type();
   region = reader.region();
   if (!type.provider().ledger_only) id = object.id;
@@ -72,7 +72,7 @@ void Memo::remember(const Reader& reader, const Object& object) {
   private_data = object.instance.private_data;
 }
 
-std::optional<Object> Memo::recall(const Reader& reader) const {
+std::optional<Object> BackendState::recall(const Reader& reader) const {
   if (state.is_null()) return id.empty() ? std::nullopt : reader.by_id(id);
   // Also at the same version, since fields come and go without a new one.
   const Value current = reader.cloud().client().upgrade(reader.type().name(), schema_version, state);

@@ -1,4 +1,4 @@
-#include "backends/provider/stock.h"
+#include "backends/provider/list_cache.h"
 
 #include <set>
 
@@ -7,10 +7,10 @@
 
 namespace graft::provider {
 
-Stock::Stock(Reader reader, Value scope, Value config)
+ListCache::ListCache(Reader reader, Value scope, Value config)
     : reader_(std::move(reader)), scope_(std::move(scope)), config_(std::move(config)) {}
 
-const Objects& Stock::listed() {
+const Objects& ListCache::listed() {
   const Lock lock(mutex_);
   if (listed_) return *listed_;
   if (error_) throw Failure(*error_);
@@ -23,7 +23,7 @@ const Objects& Stock::listed() {
   }
 }
 
-const Objects& Stock::all() {
+const Objects& ListCache::all() {
   const Objects& known = listed();
   const Lock lock(mutex_);
   if (all_) return *all_;
@@ -42,16 +42,16 @@ const Objects& Stock::all() {
   }
 }
 
-Stock* Stocks::find(const Reader& reader, const Value& fields) {
+ListCache* ListCaches::find(const Reader& reader, const Value& fields) {
   const ResourceType& type = reader.type();
   if (!type.entry().bulk || !type.can_be_listed() || fields.is_unknown()) return nullptr;
   Value scope = reader.scope(fields);
   std::optional<Value> config = fill(type.entry().bulk->with, scope);
   if (!config) return nullptr;
   const Lock lock(mutex_);
-  std::unique_ptr<Stock>& stock = stocks_[fmt::format("{} {} {}", type.name(), reader.region(), to_json(*config))];
-  if (!stock) stock = std::make_unique<Stock>(reader, std::move(scope), std::move(*config));
-  return stock.get();
+  std::unique_ptr<ListCache>& cache = caches_[fmt::format("{} {} {}", type.name(), reader.region(), to_json(*config))];
+  if (!cache) cache = std::make_unique<ListCache>(reader, std::move(scope), std::move(*config));
+  return cache.get();
 }
 
 }  // namespace graft::provider

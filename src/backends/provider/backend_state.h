@@ -8,7 +8,7 @@
 namespace graft::provider {
 
 // What this backend keeps in a record.
-struct Memo {
+struct BackendState {
   std::string id;      // the import id; empty until the object has been seen
   std::string region;  // if it is not the target's
   Value key;           // the declared fields that name it, by which a pending create is found at teardown
@@ -33,12 +33,14 @@ struct Memo {
   Ending ending = Ending::unknown;
   bool made_anew = false;
 
-  static Memo read(const Value& stored);  // throws if a newer graft wrote it
+  static BackendState read(const Value& stored);  // throws if a newer graft wrote it
   Value stored() const;
 
   bool locates() const { return !id.empty() || !state.is_null(); }
   void remember(const Reader& reader, const Object& object);
   std::optional<Object> recall(const Reader& reader) const;
 };
+
+using Memo = BackendState;  // as the module backend calls it
 
 }  // namespace graft::provider

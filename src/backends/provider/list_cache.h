@@ -9,9 +9,9 @@
 namespace graft::provider {
 
 // The objects that one list call gives, such as the subnets of a VPC, for the resources of one batch to share.
-class Stock {
+class ListCache {
  public:
-  Stock(Reader reader, Value scope, Value config);
+  ListCache(Reader reader, Value scope, Value config);
 
   // What the list call gives. It proves presence, never absence. Empty if the caller may not list.
   const Objects& listed();
@@ -28,15 +28,15 @@ class Stock {
   std::optional<Error> error_ ABSL_GUARDED_BY(mutex_);  // shared, so that a batch asks a cloud in trouble once
 };
 
-// The stocks of one batch. Threads may share it.
-class Stocks {
+// The caches of one batch. Threads may share it.
+class ListCaches {
  public:
   // The one that an object with these fields would be in; nullptr if there is none.
-  Stock* find(const Reader& reader, const Value& fields);
+  ListCache* find(const Reader& reader, const Value& fields);
 
  private:
   Mutex mutex_;
-  std::map<std::string, std::unique_ptr<Stock>> stocks_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, std::unique_ptr<ListCache>> caches_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::provider
