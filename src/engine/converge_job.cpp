@@ -236,6 +236,7 @@ void ConvergeJob::decide_present() {
   }
   if (decision.action == Action::replace) {
     if (replaced_) fail(ErrorKind::terminal, "it was replaced, and would need replacing again: " + decision.reason);
+    refuse_to_take_from_others();
     Preview removal = preview(Operation::remove, {.record = {.salt = write.record.salt}});
     removal.changes = std::move(write.preview.changes);
     removal.planned = traits_.fills_objects_in ? subject_.body : Value::unknown();
@@ -243,6 +244,15 @@ void ConvergeJob::decide_present() {
   }
   if (observed_.leaves_key && decision.operation) tenure_ = Tenure::has_left;
   conclude(decision, std::move(write));
+}
+
+// Under a new key the replacement is no use to a resource that names the old one.
+void ConvergeJob::refuse_to_take_from_others() {
+  if (!subject_.record || subject_.address.empty() || subject_.record->address == subject_.address) return;
+  const ownership::Demand demand = run_.removals.demand_for(seen(), subject_.id);
+  if (demand.answer != ownership::Demand::Answer::held) return;
+  fail(ErrorKind::terminal, fmt::format("replacing it would delete {}, and {} still names it", row_.label, demand.by),
+       "give this resource a new id, which leaves the object to the other");
 }
 
 // Each part has passed the lifecycle by itself, so the whole only sums them up.

@@ -44,6 +44,7 @@ class ConvergeJob final : public Job {
   void hold();
   void decide_absent();
   void decide_present();
+  void refuse_to_take_from_others();
   void decide_parts(Write& write, policy::Decision& decision);
   void await_removal();
   void await_readiness();

@@ -81,6 +81,11 @@ PartBook::PartStep PartBook::decide_declared(const Part& part, const std::string
   step.decision = is_present(part)
                       ? policy::decide_present(subject, part.observed, {.preview = part.preview})
                       : policy::decide_absent(policy::standing_of(subject, part.observed), part.observed.absent);
+  if (step.decision.action != Action::replace || part.observed.wants_redo) return step;
+  const ownership::Demand demand = run_.removals.demand_for({subject, part.observed, part.place}, asker);
+  if (demand.answer == ownership::Demand::Answer::held) {
+    step.decision.error = Error{.message = fmt::format("replacing it would delete it, and {} still names it", demand.by)};
+  }
   return step;
 }
 

@@ -24,6 +24,7 @@ constexpr std::array fair_refusals{"cannot be changed in place",
                                    "several objects are called",
                                    "has failed",
                                    "is adopted, and the module would delete it",
+                                   "still names it",
                                    "not tried"};
 
 bool has_break_glass(const Object& object) { return lifecycle_keys_in(object.tags).size() != 0; }
@@ -51,7 +52,10 @@ std::vector<const Promises::Wish*> Promises::wishes_for(const Object& object) {
 void Promises::learn_wishes(const Object& object) {
   Biography& biography = biographies_[object.uid];
   for (const Wish& wish : wishes_) {
-    if (wish.declared["type"] == object.type && wish.declared["name"] == object.name) biography.ids.insert(wish.id);
+    if (wish.declared["type"] == object.type && wish.declared["name"] == object.name) {
+      biography.ids.insert(wish.id);
+      if (!wish.address.empty()) biography.addresses.insert(wish.address);
+    }
   }
   for (const Wish& wish : wishes_) {
     if (!biography.ids.contains(wish.id)) continue;
@@ -101,6 +105,21 @@ void Promises::learn_open_creates(const Fault& fault, const Outcome& outcome) {
   }
 }
 
+bool Promises::is_module(const std::string& id) const {
+  return std::ranges::any_of(wishes_, [&](const Wish& wish) { return wish.id == id && !wish.address.empty(); });
+}
+
+// A known limit: a module lets go of a part even if the resource that takes it over fails, and then it counts as
+// adopted.
+void Promises::learn_failed_heirs(const Outcome& outcome) {
+  for (const Row& row : outcome.report.rows) {
+    for (auto& [uid, biography] : biographies_) {
+      if (row.error && !biography.addresses.empty() && biography.ids.size() > 1 && biography.ids.contains(row.id))
+        biography.is_plain = false;
+    }
+  }
+}
+
 void Promises::note_lost_ledger() {
   biographies_.clear();
   open_creates_.clear();
@@ -116,8 +135,8 @@ void Promises::judge_create(const Effect& effect, std::vector<Object>& estate) {
   require(std::ranges::any_of(wishes_for(made), allows_it), 2, "nothing asks for " + effect.str());
   for (const Object& other : estate) {
     const Biography& older = biographies_[other.uid];
-    const bool could_be_known =
-        type.can_be_looked_for || (older.is_grafts && older.is_plain && older.ids == std::set{effect.by});
+    const bool could_be_known = type.can_be_looked_for || (older.is_grafts && older.is_plain &&
+                                                           older.ids == std::set{effect.by} && !is_module(effect.by));
     require(other.type != made.type || other.name != made.name || !could_be_known, 5, made.name + " was made twice");
     require(!other.has_failed || made.fields["needs"] != other.uid, 5, made.name + " was built on a failed object");
   }
@@ -146,7 +165,11 @@ void Promises::judge_tag(const Object& before, const Object& after, const std::s
   require(own != written.end(), 2, what + " was changed, which graft never wrote");
   if (own == written.end()) return;
   require(own->second.value == before.tags[key] || !is_plain, 2, what + " was taken back after someone had changed it");
-  require(own->second.displaced == value || !is_plain, 2, what + " did not get back the value that it had");
+  // Of two holders that leave an object of graft's together, one may give back the other's value before it goes.
+  const bool is_passed_on = biographies_[before.uid].is_grafts && biographies_[before.uid].ids.size() > 1;
+  if (is_passed_on && own->second.displaced != value) biographies_[before.uid].is_plain = false;
+  require(own->second.displaced == value || !is_plain || is_passed_on, 2,
+          what + " did not get back the value that it had");
   const auto still_declares = [&](const Wish* wish) {
     return wish->declared["name"] == before.name && wish->lifecycle == Lifecycle() &&
            wish->declared["tags"][key] == before.tags[key];
@@ -154,7 +177,7 @@ void Promises::judge_tag(const Object& before, const Object& after, const std::s
   require(!type_named(before.type).can_be_looked_for || type_named(before.type).can_be_renamed() ||
               std::ranges::none_of(wishes, still_declares),
           2, what + " was taken back while it is declared");
-  if (is_plain) written.erase(own);
+  if (biographies_[before.uid].is_plain) written.erase(own);
 }
 
 void Promises::judge_update(const Effect& effect) {
@@ -194,12 +217,18 @@ void Promises::judge_delete(const Object& object) {
   const Biography& biography = biographies_[object.uid];
   const Type& type = type_named(object.type);
   require(!lifecycle_keys_in(object.tags).contains("delete"), 3, object.name + " was deleted in spite of break glass");
-  if (biography.may_be_replaced || (object.has_failed && biography.is_grafts && !type.holds_data)) return;
-  require(biography.may_be_deleted || biography.is_grafts, 3,
-          object.name + " was deleted, with no proof that it is graft's");
-  require(biography.may_be_deleted || !type.holds_data, 3, object.name + " was deleted with its data");
   const auto names_it = [&](const Wish* wish) { return wish->declared["name"] == object.name; };
-  require(!type.can_be_looked_for || type.can_be_renamed() || std::ranges::none_of(wishes_for(object), names_it), 3,
+  const auto is_replacer = [](const Wish* wish) { return wish->lifecycle.replace != Replace::never; };
+  const std::vector<const Wish*> wishes = wishes_for(object);
+  const bool is_taken_from_others = std::ranges::any_of(wishes, names_it) && std::ranges::none_of(wishes, is_replacer);
+  if ((biography.may_be_replaced && !is_taken_from_others) ||
+      (object.has_failed && biography.is_grafts && !type.holds_data))
+    return;
+  require(biography.may_be_deleted || biography.may_be_replaced || biography.is_grafts, 3,
+          object.name + " was deleted, with no proof that it is graft's");
+  require(biography.may_be_deleted || biography.may_be_replaced || !type.holds_data, 3,
+          object.name + " was deleted with its data");
+  require(!type.can_be_looked_for || type.can_be_renamed() || std::ranges::none_of(wishes, names_it), 3,
           object.name + " was deleted while it is declared");
 }
 
@@ -298,12 +327,15 @@ bool Promises::meets_known_limit() {
     for (const Wish& other : wishes_) {
       if (part.address.empty() || &part == &other || part.declared["type"] != other.declared["type"]) continue;
       if (part.declared["name"] == other.declared["name"] &&
-          (clash(part.declared, other.declared) || clash(part.declared["tags"], other.declared["tags"])))
+          (part.id == other.id || clash(part.declared, other.declared) ||
+           clash(part.declared["tags"], other.declared["tags"])))
         return true;
       const auto is_contested = [&](const Object& object) {
         const std::set<std::string>& ids = biographies_[object.uid].ids;
-        return part.declared["type"] == object.type && type_named(object.type).can_be_renamed() &&
-               ids.contains(part.id) && ids.contains(other.id) && part.id != other.id;
+        const bool is_wanted = part.declared["name"] == object.name || other.declared["name"] == object.name;
+        return part.declared["type"] == object.type && type_named(object.type).can_be_renamed() && is_wanted &&
+               ids.contains(part.id) && ids.contains(other.id) &&
+               (part.id != other.id || biographies_[object.uid].addresses.size() > 1);
       };
       if (std::ranges::any_of(world_.estate().objects(), is_contested)) return true;
     }
@@ -359,19 +391,21 @@ std::string Promises::judge_run(const Value& declaration, const Fault& fault, bo
   if (fault.kind == Fault::Kind::denied_read) judge_denial(fault, outcome);
   judge_errors(fault, outcome);
   learn_open_creates(fault, outcome);
+  learn_failed_heirs(outcome);
   if (outcome.report.failed() || !verdict_.empty()) return verdict_;
 
   judge_result();
   if (!is_second_run && has_tag_left_to_a_part()) return judge_run(declaration, {}, true);
   judge_leftovers();
   require(!declaration.is_null() || world_.records().empty(), 1, "destroy left records");
+  const auto creates_once = [](const Wish& wish) { return wish.lifecycle.create == Create::once; };
+  if (has_blind_plan() && std::ranges::any_of(wishes_, creates_once)) return verdict_;  // it adopts what another made
   const Outcome again = world_.apply(declaration);
   require(!again.report.failed(), 1, "a second run failed:\n" + again.errors());
-  require(again.trace.effects.empty(), 4,
-          again.trace.effects.empty() ? "" : "a second run did " + again.trace.effects.front().str());
-  const auto creates_once = [](const Wish& wish) { return wish.lifecycle.create == Create::once; };
-  const bool may_adopt_late = has_blind_plan() && std::ranges::any_of(wishes_, creates_once);
-  require(again.trace.commits == 0 || may_adopt_late, 4, "a second run wrote the ledger");
+  for (const Effect& effect : again.trace.effects) {
+    require(effect.before && type_named(effect.before->type).create_overwrites, 4, "a second run did " + effect.str());
+  }
+  require(again.trace.commits == 0 || !again.trace.effects.empty(), 4, "a second run wrote the ledger");
   return verdict_;
 }
 

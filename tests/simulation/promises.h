@@ -38,8 +38,9 @@ class Promises {
     bool is_grafts = false;  // graft made it, or cannot but think so
     bool may_be_deleted = false;
     bool may_be_replaced = false;
-    bool is_plain = true;  // nothing but the default rules has ever had a say in it
-    std::set<std::string> ids;
+    bool is_plain = true;             // nothing but the default rules has ever had a say in it
+    std::set<std::string> ids;        // that have named it
+    std::set<std::string> addresses;  // that it has had as a part
     std::map<std::string, WrittenTag> tags;
   };
 
@@ -50,6 +51,8 @@ class Promises {
   bool has_tag_left_to_a_part();
   void learn_wishes(const Object& object);
   void learn_declaration(const Value& declaration);
+  bool is_module(const std::string& id) const;
+  void learn_failed_heirs(const Outcome& outcome);
   void learn_open_creates(const Fault& fault, const Outcome& outcome);
 
   void judge_create(const Effect& effect, std::vector<Object>& estate);

@@ -103,6 +103,22 @@ TEST_F(Story, AResourceAndAPartThatShareAnObjectLeaveTogether) {
   EXPECT_EQ(destroy(), "delete x");
 }
 
+TEST_F(Story, AReplacementUnderANewKeyDoesNotDeleteWhatAnotherResourceNames) {
+  apply("m: {name: old}");
+  for (const std::string other : {"a: {name: old}", "z: {name: old, dependsOn: [m]}", "z: {parts: {old: {}}}"}) {
+    EXPECT_EQ(apply("m: {name: new, lifecycle: {replace: whenNeeded}}, " + other), "failed") << other;
+    EXPECT_THAT(errors(), HasSubstr("still names it"));
+  }
+}
+
+TEST_F(Story, APartThatAnotherResourceNamesIsNotReplaced) {
+  apply("m: {parts: {p: {name: old}}}");
+  for (const std::string other : {"a: {name: old}", "z: {name: old, dependsOn: [m]}"}) {
+    EXPECT_EQ(apply("m: {parts: {p: {name: new}}, lifecycle: {replace: whenNeeded}}, " + other), "failed") << other;
+    EXPECT_THAT(errors(), HasSubstr("still names it"));
+  }
+}
+
 TEST_F(Story, AModuleDoesNotDropAnAdoptedPartUnasked) {
   plant("a");
   apply("m: {parts: {a: {tags: {k: v}}, b: {}}}");
