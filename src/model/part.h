@@ -22,11 +22,11 @@ struct Part {
   std::string type;
   Place place;
   bool holds_data = false;
-  bool is_declared = true;  // false if the parent no longer has it
-  bool is_let_go = false;   // the parent itself says to leave it as it is
-  bool can_wait = false;    // it can still be deleted after the parent has dropped it
+  bool is_declared = true;       // false if the parent no longer has it
+  bool is_let_go = false;        // the parent itself says to leave it as it is
+  bool can_wait = false;         // it can still be deleted after the parent has dropped it
   bool is_only_members = false;  // deleting it removes its entries, whoever added them, and nothing else
-  Value entries;            // as in Subject
+  Value entries;                 // as in Subject
   std::vector<std::string> unknown_entries;
   // Its uid stays when its address changes. Its label is the object's bare id.
   Observation observed;

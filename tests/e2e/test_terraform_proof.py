@@ -22,7 +22,9 @@ def local(graft, text, **more):
 
 
 def origins(graft):
-    (row,) = (row for row in graft.run("status", "--stack", graft.name, "-o", "json").json["resources"] if "parts" in row)
+    (row,) = (
+        row for row in graft.run("status", "--stack", graft.name, "-o", "json").json["resources"] if "parts" in row
+    )
     return {part["id"].removeprefix("m/"): part["origin"] for part in row["parts"]}
 
 

@@ -58,7 +58,7 @@ Value stored_part(const PartMemo& part) {
                              {"inherited", part.inherited},
                              {"items", stored_set(part.items)},
                              {"turned", part.turned},
-{"withheld", part.withheld},
+                             {"withheld", part.withheld},
                              {"tagsBeneath", part.tags_beneath},
                              {"defaults", part.defaults},
                              {"ignored", stored_set(part.ignored)}});
@@ -81,7 +81,7 @@ PartMemo read_part(const Value& stored) {
                 .owns_its_items = stored["created"].is_true(),
                 .items = read_set(stored["items"]),
                 .turned = stored["turned"],
-.withheld = stored["withheld"],
+                .withheld = stored["withheld"],
                 .tags_beneath = stored["tagsBeneath"],
                 .defaults = stored["defaults"],
                 .ignored = read_set(stored["ignored"])};

@@ -39,7 +39,7 @@ struct PartMemo {
   Evidence evidence = Evidence::none;
   bool owns_its_items = false;  // all that the state has in its collections; only in a memo of format 1
   std::set<std::string> items;  // digests of the blocks that graft added, where these are no entries
-  Value turned;  // the pointers of an adopted one that graft turned; see provider/pointers.h
+  Value turned;                 // the pointers of an adopted one that graft turned; see provider/pointers.h
   Value withheld;               // digests of the secrets that adoption did not send, by attribute
 
   // What is laid under the module's own arguments, so that tofu leaves alone what the module does not declare.

@@ -191,7 +191,8 @@ Part Module::part_at(const std::string& address, const Value& live, const Value&
     if (type->collection(field.name) != nullptr) {
       part.is_only_members = true;
     } else if (!provider::is_blank(live[field.name])) {
-      part.preview.notes.push_back(fmt::format("{}: the delete drops every member of {}, declared or not", address, field.name));
+      part.preview.notes.push_back(
+          fmt::format("{}: the delete drops every member of {}, declared or not", address, field.name));
     }
   }
   return part;

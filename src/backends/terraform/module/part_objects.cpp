@@ -289,7 +289,8 @@ void PartObjects::edit_entries(const PartMemo& part, const Value& attributes, st
   std::optional<Object> object = read(access, part, attributes);
   if (!object) return;
   Subject subject = subject_for(part);
-  subject.record = std::make_shared<const Record>(Record{.uid = object->uid, .memo = provider::Memo{.turned = part.turned}.stored()});
+  subject.record = std::make_shared<const Record>(
+      Record{.uid = object->uid, .memo = provider::Memo{.turned = part.turned}.stored()});
   const Observation observed = provider::observation_of(subject, {access.reader, std::move(*object)});
   std::erase_if(edits, [&](const EntryEdit& edit) { return !edit.after && !observed.entries.contains(edit.path); });
   const Change change{Operation::release, subject, observed, std::move(edits), "", memo_.salt, is_going};

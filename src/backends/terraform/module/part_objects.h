@@ -61,7 +61,7 @@ class PartObjects {
 
   // With `is_going`, it also turns back the pointers that lead to such an object.
   void edit_entries(const PartMemo& part, const Value& attributes, std::vector<EntryEdit> edits,
- const std::function<bool(const std::string& id)>& is_going = {}) const;
+                    const std::function<bool(const std::string& id)>& is_going = {}) const;
   void remove(const PartMemo& part) const;
   void remove_twins(const PartMemo& part, const Value& attributes) const;  // what a retried create made beside it
 

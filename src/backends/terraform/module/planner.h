@@ -20,7 +20,7 @@ class Planner {
   void settle();
   // Makes the saved plan the one to apply. `afresh`: the state or its backend has changed since the last plan.
   void settle_for_apply(bool afresh);
-  void forget_restraint();  // the next plan shows all that the module would write
+  void forget_restraint();                                // the next plan shows all that the module would write
   Plan plan_with(const std::vector<std::string>& flags);  // saves a plan of a part of the module
 
   const Plan& plan() const { return plan_; }

@@ -164,8 +164,9 @@ std::set<std::string> Writer::let_go(const Change& change) {
   }
   for (const Departure& departure : departures) {
     if (departure.teardown != Teardown::release) continue;
-    module_.objects.edit_entries(module_.memo.parts.at(departure.address), module_.attributes_in_state(departure.address),
-                                 departure.edits, [&](const std::string& id) { return going.contains(id) || change.also_deletes(id); });
+    module_.objects.edit_entries(module_.memo.parts.at(departure.address),
+                                 module_.attributes_in_state(departure.address), departure.edits,
+                                 [&](const std::string& id) { return going.contains(id) || change.also_deletes(id); });
   }
   return doomed;
 }
