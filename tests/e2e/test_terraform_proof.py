@@ -8,7 +8,7 @@ import pytest
 from harness import TRUST, cloud, make_subnet, make_vpc
 from terraform_tools import changes
 
-POSTGRES = 'terraform {\n required_providers {\n postgresql = { source = "cyrilgdn/postgresql" }\n }\n}\n'
+POSTGRES = 'terraform {\n required_providers {\n postgresql = { source = "hashicorp/postgresql" }\n }\n}\n'
 
 
 @pytest.fixture(autouse=True)

@@ -70,10 +70,10 @@ std::string region_in(const std::string& uid) {
   return parts.size() < 4 ? "" : parts[parts.size() - 3];
 }
 
-// An unknown that only names another object waits for that object to be made, so nothing can have that key yet.
+// Nothing can have a key yet that holds the id of an object still to be made. A guessed key is not trusted that far.
 Sought::Awaits awaited_in(const provider::ResourceType& type, const Value& fields) {
   const std::optional<provider::NaturalKey> key = provider::NaturalKey::of(type, fields);
-  const Value& parts = key ? key->fields() : fields;
+  const Value parts = key ? key->fields() : Value();
   const bool is_prefixed = std::ranges::any_of(fields.members(), [](const Member& field) {
     return field.key.ends_with("_prefix") && !field.value.str().empty();
   });

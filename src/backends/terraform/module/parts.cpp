@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/provider/links.h"
 #include "backends/provider/meaning.h"
 #include "backends/terraform/module/tags.h"
 
@@ -57,6 +58,27 @@ Part part_of(Module& module, const Planner& planner, const PlannedChange& change
   return part;
 }
 
+// What cannot be looked for may well exist, unless all that it hangs on is the module's own making.
+bool may_overwrite(Module& module, const Planner& planner, const Plan& plan, const PlannedChange& change) {
+  const Sought sought = planner.adoption().outcome_of(change.address);
+  if (sought.can_be_looked_for || !module.subject.lifecycle.adopt) return false;
+  if (module.refers_to(change.after, Origin::adopted)) return true;
+  const std::optional<provider::ResourceType> type = module.objects.type_of(change.type);
+  const Value fields = module.fields_of(change);
+  if (!type || type->is_always_new() || fields.contains_unknown() || module.refers_to(fields, Origin::created))
+    return false;
+  const auto names_a_new_part = [&](const Member& field) {
+    return field.value.is_string() && std::ranges::any_of(plan.changes, [&](const PlannedChange& other) {
+             const auto is_its_name = [&](const Member& name) {
+               return name.value == field.value && provider::is_own_name(other.type, name.key);
+             };
+             return &other != &change && other.verb == Verb::create &&
+                    std::ranges::any_of(other.after.members(), is_its_name);
+           });
+  };
+  return std::ranges::none_of(fields.members(), names_a_new_part);
+}
+
 }  // namespace
 
 std::vector<Part> parts_of(Module& module, const Planner& planner, const Plan& plan) {
@@ -80,14 +102,10 @@ std::vector<FieldChange> check_plan(Module& module, const Planner& planner, cons
                                                  change.address, id_of(change.before)),
                           .hint = "finish that replacement with tofu"});
     }
-    // What hangs on an adopted object may well exist, and creating it could overwrite it.
-    const bool is_unseen =
-        change.verb == Verb::create && !planner.adoption().outcome_of(change.address).can_be_looked_for;
-    if (is_unseen && module.subject.lifecycle.adopt && module.refers_to(change.after, Origin::adopted)) {
-      refusals.push_back(
-          {.message = change.address + " belongs to an adopted object, and graft cannot tell whether it exists",
-           .hint = "under the module's `imports`, give this address its import id; or \"\" to have it created, which "
-                   "may overwrite one that exists"});
+    if (change.verb == Verb::create && may_overwrite(module, planner, plan, change)) {
+      refusals.push_back({.message = "graft cannot tell whether " + change.address + " exists",
+                          .hint = "under the module's `imports`, give this address its import id; or \"\" to have it "
+                                  "created, which may overwrite one that exists"});
     }
   }
   if (!refusals.empty()) throw Failure(refusals);
