@@ -100,7 +100,10 @@ def aws_appautoscaling_target(client, _):
         MinCapacity=1,
         MaxCapacity=5,
     )
-    live = lambda: scaling.describe_scalable_targets(ServiceNamespace="dynamodb")["ScalableTargets"]
+
+    def live():
+        return scaling.describe_scalable_targets(ServiceNamespace="dynamodb")["ScalableTargets"]
+
     return key | {"min_capacity": 1, "max_capacity": 5}, live
 
 
@@ -194,7 +197,10 @@ def aws_customer_gateway(client, _):
 @stranger
 def aws_default_vpc(client, _):
     ec2 = client("ec2")
-    live = lambda: [vpc for vpc in ec2.describe_vpcs()["Vpcs"] if vpc["IsDefault"]]
+
+    def live():
+        return [vpc for vpc in ec2.describe_vpcs()["Vpcs"] if vpc["IsDefault"]]
+
     ec2.create_tags(Resources=[live()[0]["VpcId"]], Tags=tag_list({"owner": "theirs"}))
     return {}, live
 
@@ -203,7 +209,10 @@ def aws_default_vpc(client, _):
 def aws_ec2_tag(client, made):
     ec2 = client("ec2")
     ec2.create_tags(Resources=[made["subnet"]], Tags=tag_list({"tier": "web"}))
-    live = lambda: ec2.describe_subnets(SubnetIds=[made["subnet"]])["Subnets"][0].get("Tags", [])
+
+    def live():
+        return ec2.describe_subnets(SubnetIds=[made["subnet"]])["Subnets"][0].get("Tags", [])
+
     return {"resource_id": made["subnet"], "key": "tier", "value": "web"}, live
 
 
@@ -258,7 +267,9 @@ def aws_iam_account_alias(client, _):
 
 @stranger
 def aws_iam_group_membership(client, _):
-    live = lambda: [user["UserName"] for user in client("iam").get_group(GroupName="staff")["Users"]]
+    def live():
+        return [user["UserName"] for user in client("iam").get_group(GroupName="staff")["Users"]]
+
     return {"name": "team", "group": "staff", "users": ["ann"]}, live
 
 
@@ -313,9 +324,12 @@ def aws_lambda_alias(client, _):
 def aws_lambda_event_source_mapping(client, _):
     functions = client("lambda")
     functions.create_event_source_mapping(FunctionName="worker", EventSourceArn=QUEUE, BatchSize=3)
-    live = lambda: [
-        (each["UUID"], each["BatchSize"]) for each in functions.list_event_source_mappings()["EventSourceMappings"]
-    ]
+
+    def live():
+        return [
+            (each["UUID"], each["BatchSize"]) for each in functions.list_event_source_mappings()["EventSourceMappings"]
+        ]
+
     return {"function_name": "worker", "event_source_arn": QUEUE}, live
 
 
@@ -361,7 +375,10 @@ def aws_scheduler_schedule_group(client, _):
 def aws_secretsmanager_secret_policy(client, made):
     secrets = client("secretsmanager")
     secrets.put_resource_policy(SecretId=made["secret"], ResourcePolicy=READ)
-    live = lambda: [secrets.get_resource_policy(SecretId=made["secret"]).get("ResourcePolicy")]
+
+    def live():
+        return [secrets.get_resource_policy(SecretId=made["secret"]).get("ResourcePolicy")]
+
     return {"secret_arn": made["secret"], "policy": READ}, live
 
 

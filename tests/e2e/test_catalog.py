@@ -71,14 +71,25 @@ def adoption(graft, aws, client):
     )
 
 
+def deletion_of(id):
+    """The `delete` that the creation story declares. What holds data is left to its default."""
+    if id in DELETION_NOT_EMULATED:
+        return "abandon"
+    if CATALOG[TYPES[id]].get("holds_data"):
+        return None
+    return "release" if id in COME_WITH_THEIR_PARENT else "always"
+
+
 def creation(graft, aws, client):
-    kept = {"lifecycle": {"delete": "abandon"}}
-    whole = [resource | (kept if resource["id"] in DELETION_NOT_EMULATED else {}) for resource in DECLARED]
+    # What an abandoned object needs would be abandoned with it, and its delete never tried.
+    chosen = {id: {"delete": teardown} for id in IDS if (teardown := deletion_of(id))}
+    whole = [resource | {"lifecycle": chosen.get(resource["id"], {})} for resource in DECLARED]
     source = [resource for resource in whole if resource["id"] not in CREATION_NOT_EMULATED]
     return SimpleNamespace(
         created=graft.apply(source, *SIDE_BY_SIDE, code=None),
         whole=graft.plan(whole, code=None),
         without_ledger=graft.plan(source, "--ledger", "elsewhere", code=None),
+        status=graft.run("status", "--stack", graft.name, "-o", "json"),
         destroyed=graft.destroy(*SIDE_BY_SIDE, code=None),
     )
 
@@ -158,5 +169,6 @@ def test_a_missing_object_is_created_found_again_and_deleted(stories, id):
     assert outcome(story.created, id)[:2] == ("create" if is_made else "adopt", None)
     assert outcome(story.whole, id) == ("none", None, [])
     assert outcome(story.without_ledger, id) == ("adopt", None, [])
-    teardown = "abandon" if CATALOG[TYPES[id]].get("holds_data") or id in DELETION_NOT_EMULATED else "delete"
-    assert outcome(story.destroyed, id)[:2] == (teardown if is_made else "release", None)
+    assert story.status.rows[id]["origin"] == ("created" if is_made else "adopted")
+    teardown = {"always": "delete", None: "abandon"}.get(deletion_of(id), deletion_of(id))
+    assert outcome(story.destroyed, id)[:2] == (teardown, None)

@@ -13,7 +13,7 @@ from strangers import STRANGERS, leave_parents
 # graft says that it has not looked, and with adopt: false goes on to create.
 NOT_FOUND = {"aws_apigatewayv2_authorizer", "aws_efs_mount_target"}
 # moto fails a call that the provider's read makes.
-UNREADABLE = {"aws_appautoscaling_target", "aws_cloudwatch_dashboard"}
+UNREADABLE = {"aws_appautoscaling_target", "aws_cloudwatch_dashboard", "aws_sfn_state_machine"}
 
 
 def outcome_of(row, before, after):

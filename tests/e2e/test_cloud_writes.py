@@ -125,7 +125,10 @@ def test_what_is_added_while_a_write_waits_stays(graft, aws):
         s3.create_bucket(Bucket=bucket)
         queue = {"queue_arn": QUEUE, "events": ["s3:ObjectCreated:*"], "filter_prefix": bucket}
         source.append(cloud(bucket, "aws_s3_bucket_notification", bucket=bucket, queue=[queue]))
-    other = lambda body: "right" if "left" in body else "left"
+
+    def other(body):
+        return "right" if "left" in body else "left"
+
     meanwhile(
         aws,
         "PUT",
@@ -140,7 +143,10 @@ def test_what_is_added_while_a_write_waits_stays(graft, aws):
 
 def test_a_put_that_has_waited_looks_again(graft, aws):
     events = aws.client("events")
-    other = lambda body: "right" if "left" in body else "left"
+
+    def other(body):
+        return "right" if "left" in body else "left"
+
     meanwhile(
         aws, "PutRule", lambda body: events.put_rule(Name=other(body), EventPattern=PATTERN, Description="theirs")
     )
@@ -163,7 +169,10 @@ def test_break_glass_stops_a_delete_that_is_waiting(graft, aws, ec2):
 @pytest.mark.parametrize("fault", ["denial", "kill"])
 def test_a_half_made_group_loses_its_open_egress_and_keeps_a_foreign_rule(graft, aws, ec2, fault):
     source = [cloud("group", "aws_security_group", name="db", vpc_id=make_vpc(ec2))]
-    live = lambda: ec2.describe_security_groups(Filters=[{"Name": "group-name", "Values": ["db"]}])["SecurityGroups"][0]
+
+    def live():
+        return ec2.describe_security_groups(Filters=[{"Name": "group-name", "Values": ["db"]}])["SecurityGroups"][0]
+
     if fault == "kill":
         aws.after = on_call("CreateSecurityGroup", [lambda: kill_group(process)])
     else:
@@ -268,5 +277,8 @@ def test_a_replacement_outside_the_catalog_is_grafts_too(graft, aws, iam):
 def test_nothing_is_built_on_a_failed_object(graft, aws, ec2, monkeypatch):
     aws.client("eks").create_cluster(name="main", roleArn="arn:aws:iam::123456789012:role/eks", resourcesVpcConfig={})
     monkeypatch.setattr(aws, "amend", lambda _, body: body.replace(b'"ACTIVE"', b'"FAILED"'))
-    source = [cloud("eks", "aws_eks_cluster", name="main"), cloud("log", "aws_cloudwatch_log_group", name="${eks.name}")]
+    source = [
+        cloud("eks", "aws_eks_cluster", name="main"),
+        cloud("log", "aws_cloudwatch_log_group", name="${eks.name}"),
+    ]
     assert "its status is FAILED" in graft.apply(source, code=1).text and aws.writes() == []

@@ -112,8 +112,9 @@ Finding look_for(const Reader& reader, const Query& query) {
       unseen = failure.error();
     }
     if (answer.object) return {Outcome::found, std::move(answer.object), "by " + answer.text};
-    if (answer.kind > best.kind || (answer.kind == Answer::Kind::cannot_tell && best.text.empty()))
-      best = std::move(answer);
+    const bool explains_better = best.kind == Answer::Kind::cannot_tell && !answer.text.empty() &&
+                                 (best.text.empty() || way.look != by_marker);
+    if (answer.kind > best.kind || explains_better) best = std::move(answer);
   }
   if (unseen) throw Failure(*unseen);
   return is_known ? conclude(inquiry, best) : not_known();

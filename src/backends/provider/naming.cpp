@@ -66,7 +66,7 @@ NameParts name_parts(const ResourceType& type, const Value& fields) {
   }
   add_nested_parts(type.provider().scopes, Role::scope, fields, parts);
   add_nested_parts(type.provider().names, Role::own_name, fields, parts);
-  std::ranges::stable_partition(parts, [](const NamePart& part) { return part.role != Role::own_name; });
+  std::stable_partition(parts.begin(), parts.end(), [](const NamePart& part) { return part.role != Role::own_name; });
   return parts;
 }
 

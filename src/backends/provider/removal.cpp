@@ -3,12 +3,10 @@
 #include <algorithm>
 
 #include "backends/provider/declaration.h"
-#include "backends/provider/meaning.h"
 #include "backends/provider/members.h"
 #include "backends/provider/pattern.h"
 #include "backends/provider/recheck.h"
-#include "backends/provider/states.h"
-#include "backends/provider/ways/guess.h"
+#include "backends/provider/timeouts.h"
 #include "core/json_writer.h"
 
 namespace graft::provider {
@@ -37,26 +35,6 @@ Value delete_options(const Reader& reader, const Object& object, const Value& de
   Value options = fill_arguments(usual_delete_options(reader.type(), object.state()), scope);
   for (const Member& option : declared.members()) options.set(option.key, option.value);
   return options;
-}
-
-// The older SDK takes a delete's timeout from the private data, and puts a declared one there only when it plans a
-// change. The newer one reads the state.
-std::string private_data_with_timeouts(const Reader& reader, const plugin::Instance& prior) {
-  constexpr std::string_view timeouts_key = "e2bfb730-ecaa-11e6-8f88-34363bc7c4c0";
-  const ResourceType& type = reader.type();
-  if (is_blank(prior.state["timeouts"])) return prior.private_data;
-  Value config = mirror_of(type.root(), prior.state);
-  for (const Field& field : type.root().parts) {
-    if (field.computed) config.erase(field.name);
-  }
-  std::string planned;
-  is_understood([&] {
-    planned = reader.cloud()
-                  .client()
-                  .plan(type.name(), {}, proposed_state(type.root(), {}, config), config)
-                  .planned.private_data;
-  });
-  return planned.find(timeouts_key) == std::string::npos ? prior.private_data : planned;
 }
 
 Value declared_options(const Change& change, const ResourceType& type) {
