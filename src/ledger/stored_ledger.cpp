@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <set>
 
 #include "core/encoding.h"
 #include "core/error.h"
 #include "core/hash_table.h"
+#include "core/mutex.h"
 #include "core/secrets.h"
 #include "ledger/codec.h"
 #include "ledger/upgrade.h"
@@ -100,7 +100,7 @@ class StoredLedger final : public Ledger {
   std::vector<std::shared_ptr<const Record>> records() const override {
     std::vector<std::shared_ptr<const Record>> all;
     {
-      const std::lock_guard lock(mutex_);
+      const Lock lock(mutex_);
       all.reserve(records_.size());
       for (const auto& [slot, record] : records_) all.push_back(record);
     }
@@ -109,12 +109,12 @@ class StoredLedger final : public Ledger {
   }
 
   Value outputs() const override {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     return outputs_;
   }
 
   Ticket put(std::shared_ptr<const Record> record) override {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     std::shared_ptr<const Record>& held = records_[record->slot];
     if (held && *held == *record) return staged_;
     changed_.insert(record->slot);
@@ -123,14 +123,14 @@ class StoredLedger final : public Ledger {
   }
 
   Ticket erase(const std::string& slot) override {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     if (records_.erase(slot) == 0) return staged_;
     changed_.insert(slot);
     return ++staged_;
   }
 
   Ticket set_outputs(Value outputs) override {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     if (outputs.size() == 0) outputs = Value();
     if (outputs == outputs_ && masked(outputs) == masked(outputs_)) return staged_;
     outputs_ = std::move(outputs);
@@ -139,7 +139,7 @@ class StoredLedger final : public Ledger {
 
   void commit_through(Ticket ticket) override {
     if (durable_ >= ticket) return;
-    const std::lock_guard committing(commit_mutex_);
+    const Lock committing(commit_mutex_);
     if (durable_ >= ticket) return;  // the commit that this one waited for took it along
     const Ticket taken = take_changes();
     try {
@@ -154,8 +154,8 @@ class StoredLedger final : public Ledger {
 
  private:
   // They stay in `in_head` until a write succeeds, so a failed commit loses nothing.
-  Ticket take_changes() {
-    const std::lock_guard lock(mutex_);
+  Ticket take_changes() ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_) {
+    const Lock lock(mutex_);
     for (const std::string& slot : changed_) {
       if (const auto found = records_.find(slot); found != records_.end()) {
         stored_.records[slot] = found->second;
@@ -169,7 +169,8 @@ class StoredLedger final : public Ledger {
     return staged_;
   }
 
-  std::vector<Revision> revisions_of(const Slots& slots, bool with_erasures) const {
+  std::vector<Revision> revisions_of(const Slots& slots, bool with_erasures) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_) {
     std::vector<Revision> revisions;
     for (const std::string& slot : slots) {
       const auto found = stored_.records.find(slot);
@@ -182,13 +183,13 @@ class StoredLedger final : public Ledger {
     return revisions;
   }
 
-  Page head_over(std::size_t segments) const {
+  Page head_over(std::size_t segments) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_) {
     Page head{.outputs = stored_.outputs};
     for (std::size_t index = 0; index < segments; ++index) head.segments.push_back(stored_.segments[index].name);
     return head;
   }
 
-  void write() {
+  void write() ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_) {
     if (stored_.records.empty() && stored_.outputs.is_null()) {
       const auto listed = stored_.segments.empty() ? std::vector<std::string>() : store_->list_segments();
       if (stored_.exists) store_->remove_head();
@@ -209,7 +210,7 @@ class StoredLedger final : public Ledger {
   }
 
   // Merges like a binary counter: there are log n segments, and a record is rewritten log n times.
-  void write_segment() {
+  void write_segment() ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_) {
     Slots slots = stored_.in_head;
     std::size_t kept = stored_.segments.size();
     for (; kept > 0 && (stored_.is_outdated || stored_.segments[kept - 1].slots.size() < 2 * slots.size()); --kept) {
@@ -234,11 +235,10 @@ class StoredLedger final : public Ledger {
 
   // Removes the segments that the head does not name, those that a crash left behind too.
   // They are listed before the head is swapped, so a writer that pauses here cannot remove a successor's.
-  void sweep(const std::vector<std::string>& listed) {
+  void sweep(const std::vector<std::string>& listed) ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_) {
     try {
       for (const std::string& name : listed) {
-        const bool named = std::any_of(stored_.segments.begin(), stored_.segments.end(),
-                                       [&](const Segment& segment) { return segment.name == name; });
+        const bool named = std::ranges::count(stored_.segments, name, &Segment::name) != 0;
         if (!named) store_->remove_segment(name);
       }
     } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): the commit stands, and the next sweep tries again
@@ -246,15 +246,15 @@ class StoredLedger final : public Ledger {
   }
 
   std::shared_ptr<Store> store_;
-  std::mutex commit_mutex_;
-  Stored stored_;
+  Mutex commit_mutex_;
+  Stored stored_ ABSL_GUARDED_BY(commit_mutex_);
   bool is_new_;
   std::atomic<Ticket> durable_ = 0;
 
-  mutable std::mutex mutex_;
-  Records records_;
-  Value outputs_;
-  Slots changed_;
+  mutable Mutex mutex_;
+  Records records_ ABSL_GUARDED_BY(mutex_);
+  Value outputs_ ABSL_GUARDED_BY(mutex_);
+  Slots changed_ ABSL_GUARDED_BY(mutex_);
   std::atomic<Ticket> staged_ = 0;
 };
 

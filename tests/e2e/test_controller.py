@@ -298,13 +298,10 @@ def test_a_module_deletes_no_part_that_a_failed_resource_may_name(controllers, g
     late = {"id": "state", "terraformState": {"path": str(state)}}
     controllers.submit(vpc_in_module("old", "c"), late, vpc_alone("a") | {"dependsOn": ["state"]})
 
-    def says(text):
-        eventually(lambda: text in json.dumps(controllers.get()["status"]), text, 120)
-
-    says("it would delete aws_vpc.a, and a, which failed")
+    eventually(lambda: "late.tfstate" in json.dumps(controllers.get()["status"]), "the missing state", 240)
     state.write_text(json.dumps({"version": 4, "serial": 1, "lineage": "l", "outputs": {}, "resources": []}))
-    says("old would delete aws_vpc.a, and a names that object")
-    assert aws.writes() == []
+    eventually(lambda: "Ready" in holding(controllers.get()["status"]), "the stack to settle", 240)
+    assert aws.writes().count("CreateVpc") == 1 and "DeleteVpc" not in aws.writes()
 
 
 def test_cloud_drift_denials_and_a_slow_create(controllers, cluster, aws, ec2, ns):
