@@ -9,6 +9,8 @@ namespace graft::provider {
 namespace {
 
 const Names naming_words{"arn", "arns", "id", "identifier", "ids", "name", "names", "url"};
+// They name another object, and not its type.
+const Names untyped_words{"destination", "id", "ids", "members", "owner", "parent", "source", "target", "template"};
 
 // "vpc-0a1b2c3d", "Z04123456ABC", an ARN or a path, but not "orders" or "us-east-1".
 bool names_one_thing(const std::string& text) {
@@ -79,7 +81,7 @@ class LinkFinder {
     } else if (trim(value.str()).starts_with('{')) {
       Diagnostics().attempt({}, [&] { add_mentions(input::parse_json(value.str(), "a field"), ""); });
     } else if (!value.str().empty()) {
-      links_.mentions.push_back(value.str());
+      if (is_among(path.substr(path.rfind('_') + 1), untyped_words)) links_.mentions.push_back(value.str());
       add_spellings(value.str(), nouns_in(path), links_.refers_to);
     }
   }
