@@ -84,7 +84,8 @@ PartBook::PartStep PartBook::decide_declared(const Part& part, const std::string
   if (step.decision.action != Action::replace || part.observed.wants_redo) return step;
   const ownership::Demand demand = run_.removals.demand_for({subject, part.observed, part.place}, asker);
   if (demand.answer == ownership::Demand::Answer::held) {
-    step.decision.error = Error{.message = fmt::format("replacing it would delete it, and {} still names it", demand.by)};
+    step.decision.error =
+        Error{.message = fmt::format("replacing it would delete it, and {} still names it", demand.by)};
   }
   return step;
 }
@@ -208,7 +209,7 @@ std::map<std::string, PartBook::PartStep> PartBook::decide(const std::vector<Par
     // A planner cannot tell a tag that it declares from one that is there already.
     Value entries = part.observed.entries;
     for (const Member& entry : part.entries.members()) entries.set(entry.key, entry.value);
-    run_.removals.hold({subject_of(part), part.observed, part.place}, entries);
+    run_.removals.hold({subject_of(part), part.observed, part.place, true}, entries);
   }
   run_.removals.resolve(parent_.id);
   const std::map<std::string, std::string> kept =

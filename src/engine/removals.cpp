@@ -22,6 +22,15 @@ Holding holding_of(const Subject& subject, const Value& entries) {
           entries};
 }
 
+// Two resources take turns at this. A part is written with all its module, and the newcomer may be decided already.
+void refuse_moving_key(const Holding& newcomer, const Holding& mover) {
+  if (!newcomer.is_newcomer || !mover.leaves_key || !(newcomer.is_part || mover.is_part)) return;
+  throw Failure(Error{.message = fmt::format("the key of {} leads to the object of {}, which is given another key",
+                                             newcomer.id, mover.id),
+                      .hint = fmt::format("apply the change to {} first", mover.id),
+                      .scope = ErrorScope::run});
+}
+
 }  // namespace
 
 ownership::Holders Removals::hold(const Seen& seen, const Value& entries) {
@@ -31,8 +40,19 @@ ownership::Holders Removals::hold(const Seen& seen, const Value& entries) {
   for (const auto& [path, alias] : seen.observed.entry_aliases.members()) {
     if (subject.entries.contains(path)) entry_keys.emplace_back(seen.place, alias.str());
   }
+  Holding holding = holding_of(subject, entries);
+  holding.is_part = seen.is_part;
+  holding.leaves_key = seen.observed.leaves_key;
+  holding.is_newcomer =
+      !policy::is_recorded_object(subject.record.get(), seen.observed) && !subject.lifecycle.only_watches();
   const Lock lock(mutex_);
-  holdings_.hold(keys, holding_of(subject, entries));
+  if (holding.is_newcomer || holding.leaves_key) {
+    for (const auto& other : holdings_.holders_of(keys, subject.slot)) {
+      refuse_moving_key(holding, *other);
+      refuse_moving_key(*other, holding);
+    }
+  }
+  holdings_.hold(keys, std::move(holding));
   if (!entry_keys.empty()) holdings_.hold(entry_keys, {.id = subject.id, .slot = subject.slot, .is_entry = true});
   return holdings_.holders_of({keys.front()}, subject.slot);
 }

@@ -23,6 +23,7 @@ struct Seen {
   const Subject& subject;
   const Observation& observed;
   const Place& place;
+  bool is_part = false;
 };
 
 // The record as it stands if nothing is written. Only the same object keeps its origin, entries and memo.

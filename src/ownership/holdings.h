@@ -29,6 +29,9 @@ struct Holding {
   Value fields;           // see Subject::own_fields; null if it writes none, or if they cannot be compared
   Value entries;          // by path
   bool is_entry = false;  // the key is that of one of its entries, and not of its object
+  bool is_part = false;
+  bool is_newcomer = false;  // it has no record of the object, and found it by its key
+  bool leaves_key = false;   // it gives the object another key
 };
 using Holders = std::vector<std::shared_ptr<const Holding>>;
 

@@ -47,6 +47,8 @@ class ModulePlan {
               .holds_data = type.holds_data,
               .observed = observation_of(type, found)};
     if (found.object) {
+      part.observed.leaves_key =
+          type.can_be_renamed() && declared["name"].is_string() && declared["name"] != found.object->name;
       part.token = found.is_by_trail ? trail.token : token_elsewhere(found.object.value());
       part.observed.matches_intent = !part.token.empty();
     }

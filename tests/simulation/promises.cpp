@@ -315,7 +315,7 @@ void Promises::judge_result() {
   }
 }
 
-// Between a part and anything else, graft sees neither that fields overlap nor that a key is about to move.
+// Between a part and anything else, graft does not see that fields overlap, and refuses a key that is about to move.
 bool Promises::meets_known_limit() {
   const auto clash = [](const Value& one, const Value& other) {
     return std::ranges::any_of(one.members(), [&](const Member& field) {

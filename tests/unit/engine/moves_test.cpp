@@ -142,6 +142,17 @@ TEST_F(Story, KeysMakeRoomForANewOne) {
             "update p2, update p1, create p1");
 }
 
+TEST_F(Story, APartAndAResourceDoNotTakeTheKeyThatTheOtherIsLeaving) {
+  apply("r: {type: assigned, name: p1}, m: {parts: {p: {type: assigned, name: p2}}}");
+  for (const char* stack : {"r: {type: assigned, name: p1}, m: {parts: {p: {type: assigned, name: p3}}}, a: {type: "
+                            "assigned, name: p2, size: a}",
+                            "r: {type: assigned, name: p3}, m: {parts: {p: {type: assigned, name: p2}, q: {type: "
+                            "assigned, name: p1, size: q}}}"}) {
+    EXPECT_EQ(apply(stack), "failed") << stack;
+    EXPECT_THAT(errors(), HasSubstr("which is given another key"));
+  }
+}
+
 TEST_F(Story, TwoKeysThatSwapOverwriteNothing) {
   apply("a: {type: assigned, name: p1, size: a}, b: {type: assigned, name: p2, size: b}");
   EXPECT_EQ(apply("a: {type: assigned, name: p2, size: a}, b: {type: assigned, name: p1, size: b}"), "failed");

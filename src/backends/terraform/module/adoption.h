@@ -25,6 +25,7 @@ class Adoption {
 
   // What the lookup gave, for a change that makes an object.
   Sought outcome_of(const std::string& address) const;
+  bool leaves_key(const std::string& address) const { return rekeyed_.contains(address); }
   // Those that may exist under a key that is known only once something else has been applied.
   std::set<std::string> yet_to_be_sought(const Plan& plan) const;
 

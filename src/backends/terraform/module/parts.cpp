@@ -39,6 +39,7 @@ Part part_of(Module& module, const Planner& planner, const PlannedChange& change
   if (!part.is_declared) return part;
   const Sought sought = planner.adoption().outcome_of(change.address);
   part.observed.absent = sought.absent;
+  part.observed.leaves_key = planner.adoption().leaves_key(change.address);
   if (sought.match) part.observed.found_by = sought.match->found_by;
   Preview& preview = part.preview;
   preview.changes = change.verb == Verb::create ? std::vector{describe_creation(module, change)}
