@@ -19,12 +19,11 @@ Dismantling::Dismantling(std::unique_ptr<Module> module) : module_(std::move(mod
     module_->take_state();
   }
   find_parts_outside_state();
-  std::set<std::string> targeted;
   for (const auto& [address, part] : module_->memo.parts) {
-    if (!module_->attributes_in_state(address).is_null() && may_remove(address)) targeted.insert(address);
+    if (!module_->attributes_in_state(address).is_null() && may_remove(address)) targeted_.insert(address);
   }
-  planned_deletes_ = plan_deletes(targeted);
-  look_at_parts(targeted);
+  planned_deletes_ = plan_deletes(targeted_);
+  look_at_parts();
 }
 
 // As far as the ledger can say. The live object may yet forbid it.
@@ -77,7 +76,7 @@ std::set<std::string> Dismantling::plan_deletes(const std::set<std::string>& add
 }
 
 // tofu's plan has read those that it deletes.
-void Dismantling::look_at_parts(const std::set<std::string>& targeted) {
+void Dismantling::look_at_parts() {
   std::map<std::string, Value> live;
   for (const PlannedChange& change : plan_ ? plan_->changes : std::vector<PlannedChange>()) {
     if (!change.deposed || !live.contains(change.address)) live[change.address] = change.before;
@@ -85,7 +84,7 @@ void Dismantling::look_at_parts(const std::set<std::string>& targeted) {
   std::vector<std::string> unread;
   for (const auto& [address, part] : module_->memo.parts) {
     const bool may_exist = !module_->attributes_in_state(address).is_null() || !part.import_id.empty();
-    if (may_exist && !targeted.contains(address) && live.emplace(address, Value()).second) unread.push_back(address);
+    if (may_exist && !targeted_.contains(address) && live.emplace(address, Value()).second) unread.push_back(address);
   }
   parallel_for(unread.size(), lookups_at_once, [&](std::size_t index) {
     const std::string& address = unread[index];
@@ -104,14 +103,12 @@ Written Dismantling::write(const Change& change) {
   Writer writer(*module_, change.journal);
   writer.remove_twins();
   std::set<std::string> doomed = writer.let_go(change);
-  if (doomed != planned_deletes_) {
-    std::vector<std::string> dragged;
-    std::ranges::set_difference(plan_deletes(doomed), doomed, std::back_inserter(dragged));
-    module_->forget(dragged);
-    if (!dragged.empty() && !memo.has_backend()) plan_deletes(doomed);
-  }
+  if (doomed != targeted_ && doomed != planned_deletes_) planned_deletes_ = plan_deletes(doomed);
+  std::vector<std::string> dragged;
+  std::ranges::set_difference(planned_deletes_, doomed, std::back_inserter(dragged));
+  if (!dragged.empty()) module_->forget(dragged);
   writer.use_backend();
-  if (memo.has_backend()) plan_deletes(doomed);
+  if (memo.has_backend() || !dragged.empty()) plan_deletes(doomed);
   if (plan_) {
     std::vector<Part> deleted;
     for (const PlannedChange& each : plan_->changes) {

@@ -23,11 +23,12 @@ class Dismantling {
   void find_parts_outside_state();
   Overlay overlay() const;
   std::set<std::string> plan_deletes(const std::set<std::string>& addresses);
-  void look_at_parts(const std::set<std::string>& targeted);
+  void look_at_parts();
 
   std::unique_ptr<Module> module_;
   std::vector<Part> parts_;
-  std::optional<Plan> plan_;  // the saved one; unset if tofu has nothing to delete
+  std::optional<Plan> plan_;        // the saved one; unset if tofu has nothing to delete
+  std::set<std::string> targeted_;  // what the ledger alone would delete
   std::set<std::string> planned_deletes_;
 };
 
