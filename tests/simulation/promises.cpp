@@ -217,7 +217,14 @@ void Promises::judge_delete(const Object& object) {
   const Biography& biography = biographies_[object.uid];
   const Type& type = type_named(object.type);
   require(!lifecycle_keys_in(object.tags).contains("delete"), 3, object.name + " was deleted in spite of break glass");
-  const auto names_it = [&](const Wish* wish) { return wish->declared["name"] == object.name; };
+  const auto names_it = [&](const Wish* wish) {
+    const auto is_its_older_object = [&](const Object& other) {
+      return other.type == object.type && other.name != object.name && biographies_[other.uid].ids.contains(wish->id);
+    };
+    const bool is_bound_elsewhere =
+        biography.may_be_replaced && std::ranges::any_of(world_.estate().objects(), is_its_older_object);
+    return wish->declared["name"] == object.name && !is_bound_elsewhere;
+  };
   const auto is_replacer = [](const Wish* wish) { return wish->lifecycle.replace != Replace::never; };
   const std::vector<const Wish*> wishes = wishes_for(object);
   const bool is_taken_from_others = std::ranges::any_of(wishes, names_it) && std::ranges::none_of(wishes, is_replacer);
