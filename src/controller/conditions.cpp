@@ -32,7 +32,7 @@ Value standard_conditions(const Value& object, const Outcome& outcome) {
 }
 
 std::string timestamp_now() {
-  const std::string exact = kube::micro_timestamp(std::chrono::system_clock::now());
+  const std::string exact = kube::micro_timestamp(system_time().wall_time());
   return exact.substr(0, exact.find('.')) + "Z";
 }
 

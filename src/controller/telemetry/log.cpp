@@ -13,7 +13,7 @@ void log(Level level, std::string_view message, Value::Members fields) {
   constexpr std::array<std::string_view, 3> names{"info", "warning", "error"};
   fields.push_back({"level", names.at(static_cast<std::size_t>(level))});
   fields.push_back({"message", message});
-  fields.push_back({"time", kube::micro_timestamp(std::chrono::system_clock::now())});
+  fields.push_back({"time", kube::micro_timestamp(system_time().wall_time())});
   const std::string line = to_json(masked(Value::map(std::move(fields)))) + "\n";
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
