@@ -89,10 +89,11 @@ void Manager::retire(const std::string& name) {
 
 bool Manager::is_ready() const {
   const Lock lock(mutex_);
-  return !first_kinds_.empty() && std::all_of(first_kinds_.begin(), first_kinds_.end(), [&](const std::string& name) {
+  for (const std::string& name : first_kinds_) {
     const auto served = kinds_.find(name);
-    return served != kinds_.end() && served->second.watch->has_listed();
-  });
+    if (served == kinds_.end() || !served->second.watch->has_listed()) return false;
+  }
+  return !first_kinds_.empty();
 }
 
 std::string Manager::metrics_text() const {

@@ -78,8 +78,10 @@ bool RecordBook::is_free(const Record& record) const { return !taken_.contains(r
 bool RecordBook::has_left(const Record& record) const {
   const auto own = declared_.find(record.id);
   if (!is_free(record) || (own != declared_.end() && still_applies(record, own->second))) return false;
-  const auto& declared = declared_;
-  return std::ranges::none_of(record.parents, [&](const std::string& id) { return declared.contains(id); });
+  for (const std::string& id : record.parents) {
+    if (declared_.contains(id)) return false;
+  }
+  return true;
 }
 
 void RecordBook::take(const Shared& record, Subject& subject) {
@@ -172,11 +174,12 @@ void RecordBook::erase(const std::string& slot) {
 
 std::vector<RecordBook::Shared> RecordBook::left_over() const {
   const Lock lock(mutex_);
-  const auto is_reserved = [&reserved = reserved_](const std::string& id) { return reserved.contains(id); };
   std::vector<Shared> left;
   for (const Shared& record : initial_) {
-    if (!record->parent_slot.empty() || !is_free(*record) || is_reserved(record->id)) continue;
-    if (std::ranges::none_of(record->parents, is_reserved)) left.push_back(record);
+    if (!record->parent_slot.empty() || !is_free(*record) || reserved_.contains(record->id)) continue;
+    bool has_reserved_parent = false;
+    for (const std::string& id : record->parents) has_reserved_parent |= reserved_.contains(id);
+    if (!has_reserved_parent) left.push_back(record);
   }
   return left;
 }
