@@ -43,7 +43,7 @@ def test_an_unclear_match_is_neither_adopted_nor_duplicated(graft, aws, ec2):
 def test_with_no_ledger_objects_are_found_by_marker_and_identity(graft, aws):
     source = [
         cloud("vpc", "aws_vpc", cidr_block="10.0.0.0/16"),
-        cloud("gateway", "aws_vpn_gateway"),
+        cloud("files", "aws_efs_file_system"),
         cloud("rule", "aws_cloudwatch_event_rule", name="hourly", schedule_expression="rate(1 hour)"),
     ]
     graft.apply(source)
@@ -52,7 +52,7 @@ def test_with_no_ledger_objects_are_found_by_marker_and_identity(graft, aws):
     aws.calls.clear()
     rows = graft.apply(source).rows
     assert {id: row["action"] for id, row in rows.items()} == dict.fromkeys(rows, "adopt")
-    assert "marker" in rows["vpc"]["reason"] and "marker" in rows["gateway"]["reason"]
+    assert "marker" in rows["vpc"]["reason"] and "marker" in rows["files"]["reason"]
     assert "its name" in rows["rule"]["reason"]
     assert aws.writes() == []
 

@@ -112,8 +112,8 @@ Finding look_for(const Reader& reader, const Query& query) {
       unseen = failure.error();
     }
     if (answer.object) return {Outcome::found, std::move(answer.object), "by " + answer.text};
-    const bool explains_better = best.kind == Answer::Kind::cannot_tell && !answer.text.empty() &&
-                                 (best.text.empty() || way.look != by_marker);
+    const bool explains_better =
+        best.kind == Answer::Kind::cannot_tell && !answer.text.empty() && (best.text.empty() || way.look != by_marker);
     if (answer.kind > best.kind || explains_better) best = std::move(answer);
   }
   if (unseen) throw Failure(*unseen);
