@@ -210,6 +210,15 @@ def test_a_declared_timeout_ends_a_delete(graft, aws, ec2):
     assert "DependencyViolation" in graft.run("destroy", "--stack", graft.name, "--yes", code=1, timeout=60).text
 
 
+def test_a_delete_that_ignores_its_timeout_is_cancelled(graft, aws, ec2):
+    graft.apply([cloud("group", "aws_security_group", name="db", vpc_id=make_vpc(ec2), timeouts={"delete": "1s"})])
+    in_use = b"<Response><Errors><Error><Code>DependencyViolation</Code></Error></Errors></Response>"
+    aws.before = lambda call: (400, in_use) if call.action == "DeleteSecurityGroup" else None
+    assert "declared timeout" in graft.run("destroy", "--stack", graft.name, "--yes", code=1, timeout=50).text
+    aws.before = lambda _: None
+    assert graft.destroy().actions == {"group": "delete"}
+
+
 def test_pointers_to_what_is_deleted_are_turned_back(graft, aws, ec2):
     vpc = make_vpc(ec2)
     subnet = make_subnet(ec2, vpc, 0)

@@ -53,7 +53,8 @@ void delete_object(const Reader& reader, const Object& object, const Value& decl
   prior.private_data = private_data_with_timeouts(reader, prior);
   plugin::Instance planned{.private_data = prior.private_data};
   if (client.schema().plans_destroy()) planned.private_data = client.plan(type, prior, {}, {}).planned.private_data;
-  if (const std::optional<Error> error = client.apply(type, prior, planned, {}).error) throw Failure(*error);
+  if (const std::optional<Error> error = client.apply(type, prior, planned, {}, patience_for(options, "delete")).error)
+    throw Failure(*error);
 }
 
 }  // namespace

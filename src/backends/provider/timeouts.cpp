@@ -24,4 +24,10 @@ std::string private_data_with_timeouts(const Reader& reader, const plugin::Insta
   return planned.find(timeouts_key) == std::string::npos ? prior.private_data : planned;
 }
 
+plugin::Patience patience_for(const Value& options, std::string_view operation) {
+  constexpr Duration grace{15'000};  // for the provider's own error, which names the cause
+  const std::optional<Duration> declared = parse_duration(options["timeouts"][operation].str());
+  return declared ? plugin::Patience(*declared + grace) : std::nullopt;
+}
+
 }  // namespace graft::provider

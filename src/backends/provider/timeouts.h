@@ -12,4 +12,8 @@ namespace graft::provider {
 // change. The newer one reads the state.
 std::string private_data_with_timeouts(const Reader& reader, const plugin::Instance& prior);
 
+// Some types wait for a fixed time whatever is declared, so a write is cancelled soon after its timeout.
+// `operation` is "update" or "delete". A create is never cancelled, since its reply holds the id.
+plugin::Patience patience_for(const Value& options, std::string_view operation);
+
 }  // namespace graft::provider

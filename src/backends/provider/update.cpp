@@ -10,6 +10,7 @@
 #include "backends/provider/pointers.h"
 #include "backends/provider/recheck.h"
 #include "backends/provider/removal.h"
+#include "backends/provider/timeouts.h"
 #include "backends/provider/unfinished.h"
 #include "backends/provider/update_plan.h"
 #include "core/json_writer.h"
@@ -226,8 +227,8 @@ Written write_update(const Change& change, const Preview& preview) {
   remove_twins(found, memo, change.token);
   if (plan) {
     plan = plan_on_current(change, found, request, std::move(*plan));
-    plugin::Applied applied =
-        reader.cloud().client().apply(reader.type().name(), plan->prior, plan->planned, plan->config);
+    plugin::Applied applied = reader.cloud().client().apply(reader.type().name(), plan->prior, plan->planned,
+                                                            plan->config, patience_for(memo.options, "update"));
     if (applied.error) throw Failure(*applied.error);
     if (applied.instance.state.is_null()) fail(ErrorKind::transient, "it went away while it was being written");
     // A write does not make it another object, whatever its id now is.

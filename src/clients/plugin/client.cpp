@@ -221,13 +221,14 @@ Plan Client::plan(const std::string& type, const Instance& prior, const Value& p
   return plan;
 }
 
-Applied Client::apply(const std::string& type, const Instance& prior, const Instance& planned, const Value& config) {
+Applied Client::apply(const std::string& type, const Instance& prior, const Instance& planned, const Value& config,
+                      Patience patience) {
   wire::ChangeRequest request = change_request(type, root_of(type), prior.state, planned.state, config);
   request.set_private_data(planned.private_data);
   if (!planned.identity.empty()) request.mutable_planned_identity()->mutable_data()->set_msgpack(planned.identity);
   const Value sent = Value::list({prior.state, config});
   const auto reply = only_reply<wire::ApplyReply>(scrubbing(sent, [&] {
-    return supervisor_.write(subject_of_write(type, prior.state, config), request.SerializeAsString());
+    return supervisor_.write(subject_of_write(type, prior.state, config), request.SerializeAsString(), patience);
   }));
   return {instance_in(reply, root_of(type)), error_in(reply, {.creates = prior.state.is_null(), .declared = sent})};
 }

@@ -55,7 +55,8 @@ class Client {
   Value upgrade(const std::string& type, std::int64_t version, const Value& state);
   Plan plan(const std::string& type, const Instance& prior, const Value& proposed, const Value& config);
   // With a null prior state it is a create, whose error may be ErrorKind::exists.
-  Applied apply(const std::string& type, const Instance& prior, const Instance& planned, const Value& config);
+  Applied apply(const std::string& type, const Instance& prior, const Instance& planned, const Value& config,
+                Patience patience = {});
   Value read_data_source(const std::string& name, const Value& config);
   // It may leave objects out without saying so.
   std::vector<Instance> list(const std::string& type, const Value& config);

@@ -136,16 +136,18 @@ std::string PluginProcess::last_words() {
   return panic_.empty() ? "" : ": " + panic_;
 }
 
-std::vector<std::string> PluginProcess::call(Method method, const std::string& request) {
+std::vector<std::string> PluginProcess::call(Method method, const std::string& request, Patience patience) {
   const char* name = method_name(method, protocol_);
   std::vector<std::string> replies;
   const Channel::Ending ending = channel_->call(fmt::format("/tfplugin{}.Provider/{}", protocol_, name), request,
-                                                method == Method::apply ? std::nullopt : std::optional(read_patience),
+                                                method == Method::apply ? patience : Patience(read_patience),
                                                 [&](std::string reply) { replies.push_back(std::move(reply)); });
   switch (ending.status) {
     case Channel::Status::ok:
     case Channel::Status::unimplemented: return replies;
     case Channel::Status::timed_out:
+      if (patience)
+        fail(ErrorKind::terminal, "it outlasted its declared timeout", "run again, or raise its `timeouts`");
       fail(ErrorKind::transient,
            fmt::format("the {} provider did not answer {} in {}", name_, name, format_duration(read_patience)));
     case Channel::Status::failed:

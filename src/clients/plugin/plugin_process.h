@@ -10,6 +10,7 @@
 #include "clients/plugin/channel.h"
 #include "clients/plugin/installed.h"
 #include "clients/process/process.h"
+#include "core/clock.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "core/mutex.h"
@@ -44,13 +45,16 @@ class Crash : public Failure {
   bool panicked_;
 };
 
+// How long a write may take before it is cancelled. Unset, it takes as long as the provider needs.
+using Patience = std::optional<Duration>;
+
 // What takes calls until it dies. Threads may share it.
 class Callee {
  public:
   virtual ~Callee() = default;
   virtual bool alive() const = 0;
   // The replies: none if the provider lacks the method. Throws a transient Crash if it dies meanwhile.
-  virtual std::vector<std::string> call(Method method, const std::string& request) = 0;
+  virtual std::vector<std::string> call(Method method, const std::string& request, Patience patience = {}) = 0;
 };
 
 // One life of a provider's process, from its handshake to its death.
@@ -63,7 +67,7 @@ class PluginProcess final : public Callee {
 
   int protocol() const { return protocol_; }
   bool alive() const override { return alive_; }
-  std::vector<std::string> call(Method method, const std::string& request) override;
+  std::vector<std::string> call(Method method, const std::string& request, Patience patience = {}) override;
 
  private:
   std::string read_handshake();

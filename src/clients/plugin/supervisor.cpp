@@ -8,23 +8,24 @@ std::vector<std::string> Supervisor::read(Method method, const std::string& requ
   const std::size_t key = std::hash<std::string>()(request) + static_cast<std::size_t>(method);
   while (true) {
     try {
-      return attempt(key, method, request);
+      return attempt(key, method, request, {});
     } catch (const Crash& crash) {
       if (crash.error().kind != ErrorKind::transient) throw;
     }
   }
 }
 
-std::vector<std::string> Supervisor::write(const std::string& subject, const std::string& request) {
-  return attempt(std::hash<std::string>()(subject), Method::apply, request);
+std::vector<std::string> Supervisor::write(const std::string& subject, const std::string& request, Patience patience) {
+  return attempt(std::hash<std::string>()(subject), Method::apply, request, patience);
 }
 
-std::vector<std::string> Supervisor::attempt(std::size_t key, Method method, const std::string& request) {
+std::vector<std::string> Supervisor::attempt(std::size_t key, Method method, const std::string& request,
+                                             Patience patience) {
   const int deaths = deaths_of(key);
   try {
-    if (deaths == 0) return shared_process()->call(method, request);
+    if (deaths == 0) return shared_process()->call(method, request, patience);
     Spare& spare = spares_.at(method == Method::apply ? 1 + key % (spares_.size() - 1) : 0);
-    std::vector<std::string> replies = call_alone(spare, method, request);
+    std::vector<std::string> replies = call_alone(spare, method, request, patience);
     set_deaths(key, 0);
     return replies;
   } catch (const Crash& crash) {
@@ -37,13 +38,14 @@ std::vector<std::string> Supervisor::attempt(std::size_t key, Method method, con
   }
 }
 
-std::vector<std::string> Supervisor::call_alone(Spare& spare, Method method, const std::string& request) {
+std::vector<std::string> Supervisor::call_alone(Spare& spare, Method method, const std::string& request,
+                                                Patience patience) {
   ++spare.callers;
   const Lock turn(spare.turn);
   --spare.callers;
   std::shared_ptr<Callee> process = std::move(spare.process);
   if (!process || !process->alive()) process = start_process();
-  std::vector<std::string> replies = process->call(method, request);
+  std::vector<std::string> replies = process->call(method, request, patience);
   if (spare.callers > 0) spare.process = std::move(process);  // it takes too much memory to keep idle
   return replies;
 }

@@ -31,7 +31,7 @@ class Supervisor {
   explicit Supervisor(Start start, Time& time = system_time()) : start_(std::move(start)), time_(time) {}
 
   std::vector<std::string> read(Method method, const std::string& request);
-  std::vector<std::string> write(const std::string& subject, const std::string& request);
+  std::vector<std::string> write(const std::string& subject, const std::string& request, Patience patience = {});
 
  private:
   struct Spare {
@@ -40,8 +40,8 @@ class Supervisor {
     std::atomic<int> callers = 0;
   };
 
-  std::vector<std::string> attempt(std::size_t key, Method method, const std::string& request);
-  std::vector<std::string> call_alone(Spare& spare, Method method, const std::string& request);
+  std::vector<std::string> attempt(std::size_t key, Method method, const std::string& request, Patience patience);
+  std::vector<std::string> call_alone(Spare& spare, Method method, const std::string& request, Patience patience);
   std::shared_ptr<Callee> shared_process();
   void bury_shared_process();
   std::shared_ptr<Callee> start_process();

@@ -27,7 +27,7 @@ class Provider {
     Process(Provider& provider, bool is_first) : provider_(provider), is_first_(is_first) {}
     bool alive() const override { return alive_; }
 
-    std::vector<std::string> call(Method method, const std::string& request) override {
+    std::vector<std::string> call(Method method, const std::string& request, Patience /*patience*/) override {
       if (method == Method::apply) ++provider_.writes;
       if (request.starts_with("panic")) panicked_ = true;
       if (request.starts_with("exit")) exited_ = true;
