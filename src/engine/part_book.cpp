@@ -180,7 +180,8 @@ void PartBook::describe_declared(const Part& part, const PartStep& step, PartsRe
   add_all(review.changes, part.preview.changes);
   if (decision.action != Action::create) return;
   review.creates = true;
-  if (!part.observed.absent.is_shown()) review.changes.back().note = decision.reason;
+  if (!part.observed.absent.is_shown() || part.observed.absent.is_guessed())
+    review.changes.back().note = decision.reason;
 }
 
 void PartBook::describe_leaving(const Part& part, const PartStep& step, PartsReview& review) const {

@@ -21,13 +21,13 @@ provider::ResourceType Estate::type(const std::string& name) {
 
 void Estate::prefer(const std::string& type, const Value& config) {
   const std::string name = target_of(type);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (config.size() != 0) configs_.emplace(name, config);
 }
 
 provider::Reader Estate::reader(const std::string& type, const std::string& region) {
   const std::string name = target_of(type);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   std::shared_ptr<provider::Cloud>& cloud = clouds_[name];
   if (!cloud)
     cloud = providers_.connect(providers_.target(type, Value::map({{"provider", name}, {"config", configs_[name]}})));
@@ -35,7 +35,7 @@ provider::Reader Estate::reader(const std::string& type, const std::string& regi
 }
 
 Value Estate::target(const std::string& provider) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const Value facts = clouds_.at(provider)->facts();
   Value target = Value::map({{"provider", provider}});
   if (facts.contains("@account")) target.set("account", facts["@account"]);

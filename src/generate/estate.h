@@ -2,11 +2,11 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include "backends/provider/providers.h"
 #include "backends/provider/reader.h"
+#include "core/mutex.h"
 
 namespace graft::generate {
 
@@ -28,9 +28,9 @@ class Estate {
 
  private:
   provider::Providers& providers_;
-  std::mutex mutex_;
-  std::map<std::string, Value> configs_;
-  std::map<std::string, std::shared_ptr<provider::Cloud>> clouds_;
+  Mutex mutex_;
+  std::map<std::string, Value> configs_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, std::shared_ptr<provider::Cloud>> clouds_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::generate

@@ -13,17 +13,22 @@ class Absent {
   Absent() = default;  // graft did not look
 
   // Only for a look that would have found another tool's object. `look` reads as in "by its name".
-  static Absent shown_by(std::string look) { return {true, std::move(look)}; }
+  static Absent shown_by(std::string look) { return {Look::sure, std::move(look)}; }
+  // For a look that graft made up. It counts unless it then misses what the create made; see Evidence.
+  static Absent suggested_by(std::string look) { return {Look::guessed, std::move(look)}; }
   // `why` reads as in "nothing but graft's own marker finds this type".
-  static Absent not_looked_for(std::string why) { return {false, std::move(why)}; }
+  static Absent not_looked_for(std::string why) { return {Look::none, std::move(why)}; }
 
-  bool is_shown() const { return is_shown_; }
+  bool is_shown() const { return look_ != Look::none; }
+  bool is_guessed() const { return look_ == Look::guessed; }
   const std::string& text() const { return text_; }
 
  private:
-  Absent(bool is_shown, std::string text) : is_shown_(is_shown), text_(std::move(text)) {}
+  enum class Look { none, guessed, sure };
 
-  bool is_shown_ = false;
+  Absent(Look look, std::string text) : look_(look), text_(std::move(text)) {}
+
+  Look look_ = Look::none;
   std::string text_;
 };
 

@@ -64,7 +64,9 @@ Decision decide_unchanged(const Subject& subject, const Observation& observed) {
 
 Decision decide_absent(const Standing& standing, const Absent& absent) {
   std::string state = standing.existed ? "it has gone" : "it does not exist";
-  if (!absent.is_shown()) {
+  if (absent.is_guessed() && !standing.existed) {
+    state = fmt::format("it was not looked for except {}, which may not find this type", absent.text());
+  } else if (!absent.is_shown()) {
     state = fmt::format("{}not looked for{}{}", standing.existed ? "it has gone, and another was " : "it was ",
                         absent.text().empty() ? "" : ": ", absent.text());
   }

@@ -41,6 +41,4 @@ struct BackendState {
   std::optional<Object> recall(const Reader& reader) const;
 };
 
-using Memo = BackendState;  // as the module backend calls it
-
 }  // namespace graft::provider

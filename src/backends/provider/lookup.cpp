@@ -81,7 +81,8 @@ Finding conclude(const Inquiry& inquiry, const Answer& best) {
   if (type.is_always_new()) return unshown("each create of this type makes a new object");
   if (best.kind == Answer::Kind::cannot_tell) return unshown(best.text.empty() ? "it declares no key" : best.text);
   if (!has_lead) return unshown(fmt::format("its import id may not be made of {}", best.text));
-  return {.absent = Absent::shown_by("by " + best.text)};
+  const bool is_sure = best.kind == Answer::Kind::absent;
+  return {.absent = is_sure ? Absent::shown_by("by " + best.text) : Absent::suggested_by("by " + best.text)};
 }
 
 }  // namespace

@@ -31,18 +31,6 @@ Query query_of(const Reader& reader, const Subject& subject, ListCache* cache, c
           subject.body["traces"]};
 }
 
-// The look for it is a courtesy: the create would be refused anyway.
-void refuse_obstacle(const Reader& reader, const Value& fields) {
-  const Obstacle& obstacle = reader.type().entry().obstacle;
-  const Value scope = reader.scope(fields);
-  const std::string message = fill_text(obstacle.says, scope);
-  if (message.empty()) return;
-  bool is_there = false;
-  Diagnostics().attempt({},
-                        [&] { is_there = !reader.cloud().search(obstacle.search, scope, reader.region()).empty(); });
-  if (is_there) fail(ErrorKind::terminal, message, fill_text(obstacle.hint, scope));
-}
-
 Observation observe_declared(Cloud& cloud, const Subject& subject, ListCaches& caches, const RunMarkers* run_markers) {
   Observation nothing{.presence = Presence::absent, .absent = Absent::shown_by("in the ledger")};
   if (subject.body.is_null() || cloud.type(subject.type).provider().ledger_only) return nothing;
@@ -103,6 +91,18 @@ std::string unready_reason(const ResourceType& type, const Value& state) {
 }
 
 }  // namespace
+
+// The look for it is a courtesy: the create would be refused anyway.
+void refuse_obstacle(const Reader& reader, const Value& fields) {
+  const Obstacle& obstacle = reader.type().entry().obstacle;
+  const Value scope = reader.scope(fields);
+  const std::string message = fill_text(obstacle.says, scope);
+  if (message.empty()) return;
+  bool is_there = false;
+  Diagnostics().attempt({},
+                        [&] { is_there = !reader.cloud().search(obstacle.search, scope, reader.region()).empty(); });
+  if (is_there) fail(ErrorKind::terminal, message, fill_text(obstacle.hint, scope));
+}
 
 Value visible_value(const ResourceType& type, Value state, const Value& fields) {
   if (!type.tags().empty() && !state[type.tags()].is_unknown()) {

@@ -34,6 +34,9 @@ Observation observe_subject(Cloud& cloud, const Subject& subject, ListCaches& ca
 // default.
 void read_primed_fields(FoundObject& found, const Subject& subject);
 
+// Throws if something holds the key of an object that is absent, such as a secret that awaits deletion.
+void refuse_obstacle(const Reader& reader, const Value& fields);
+
 Observation observation_of(const Subject& subject, FoundObject found);
 
 // A state as expressions read it: with all tags but the markers, and with what is declared and cannot be read back.

@@ -204,6 +204,7 @@ Sought PartObjects::look_for(const std::string& address, const PartMemo& part, c
   const Finding finding = provider::look_for(reader, {.fields = fields, .find = find, .markers = markers});
   if (finding.object) return {match_of(reader, *finding.object, given_id.empty() ? finding.found_by : "by `imports`")};
   if (finding.outcome != Finding::Outcome::not_known_yet) {
+    if (!subject_.body.is_null()) provider::refuse_obstacle(reader, fields);
     return {.absent = finding.absent, .can_be_looked_for = finding.outcome != Finding::Outcome::cannot_be_looked_for};
   }
   if (!without_generated(fields, *type).contains_unknown()) {
@@ -290,7 +291,7 @@ void PartObjects::edit_entries(const PartMemo& part, const Value& attributes, st
   if (!object) return;
   Subject subject = subject_for(part);
   subject.record = std::make_shared<const Record>(
-      Record{.uid = object->uid, .memo = provider::Memo{.turned = part.turned}.stored()});
+      Record{.uid = object->uid, .memo = provider::BackendState{.turned = part.turned}.stored()});
   const Observation observed = provider::observation_of(subject, {access.reader, std::move(*object)});
   std::erase_if(edits, [&](const EntryEdit& edit) { return !edit.after && !observed.entries.contains(edit.path); });
   const Change change{Operation::release, subject, observed, std::move(edits), "", memo_.salt, is_going};

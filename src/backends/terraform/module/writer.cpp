@@ -83,7 +83,7 @@ void Writer::note_turns(const PlannedChange& change) {
     }
   }
   for (const provider::Difference& each : update.changes) update.ended.set(each.field, ended);
-  provider::Memo turns{.turned = part.turned};
+  provider::BackendState turns{.turned = part.turned};
   provider::remember_turns(update, turns);
   part.turned = turns.turned;
 }
