@@ -15,8 +15,9 @@ constexpr std::size_t longest_message = 2000;
 constexpr std::array<std::string_view, 6> reasons_by_gravity{"Conflict", "Denied",   "Invalid",
                                                              "Failed",   "Retrying", "Blocked"};
 
-std::string reason_for(ErrorKind kind) {
-  switch (kind) {
+std::string reason_for(const Error& error) {
+  if (error.scope == ErrorScope::run) return "Invalid";
+  switch (error.kind) {
     case ErrorKind::input: return "Invalid";
     case ErrorKind::transient: return "Retrying";
     case ErrorKind::denied: return "Denied";
@@ -27,7 +28,7 @@ std::string reason_for(ErrorKind kind) {
 }
 
 Trouble trouble_of(std::string id, const Error& error) {
-  return {std::move(id), reason_for(error.kind), shortened(error.str(), longest_message)};
+  return {std::move(id), reason_for(error), shortened(error.str(), longest_message)};
 }
 
 Outcome troubled(std::vector<Trouble> failures) {

@@ -124,15 +124,15 @@ TEST(Outcome, NamesTheGravestOfAtMostAHundredFailures) {
 TEST(Outcome, ShortensTextBetweenCharacters) { EXPECT_EQ(shortened("aééééé", 7), "aé..."); }
 
 TEST(Approval, CoversWhatWaitsAndNotWhatWasDone) {
-  Approval approval("id", {.rows = {written_row("done"), written_row("later")}});
+  Approval approval("id", {.report = {.rows = {written_row("done"), written_row("later")}}});
   EXPECT_TRUE(approval.spend({.rows = {written_row("done"), {.id = "later", .waiting_for = "done"}}}));
-  EXPECT_FALSE(approval.bound().rows[0].writes);
-  EXPECT_TRUE(approval.bound().rows[1].writes);
+  EXPECT_FALSE(approval.rest().report.rows[0].writes);
+  EXPECT_TRUE(approval.rest().report.rows[1].writes);
   EXPECT_FALSE(approval.spend({.rows = {{.id = "done"}, written_row("later")}}));
 }
 
 TEST(Approval, EndsWithAFailureThatIsNotTransient) {
-  Approval approval("id", {.rows = {written_row("a"), written_row("b")}});
+  Approval approval("id", {.report = {.rows = {written_row("a"), written_row("b")}}});
   EXPECT_TRUE(approval.spend({.rows = {failed_row("a", ErrorKind::transient)}}));
   EXPECT_FALSE(approval.spend({.rows = {failed_row("a", ErrorKind::transient), failed_row("b", ErrorKind::denied)}}));
 }
