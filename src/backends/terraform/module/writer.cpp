@@ -133,7 +133,10 @@ void Writer::take_outcome(const Plan& plan) {
       if (part.pending) part.evidence = module_.objects.evidence_of(part, attributes, module_.fields_of(change), true);
     }
     const bool leaves = change.verb == PlannedChange::Verb::remove || change.verb == PlannedChange::Verb::forget;
-    if (leaves && !change.deposed && !in_state) module_.memo.parts.erase(change.address);
+    // One that waits outside the state was never tofu's to delete.
+    const auto earlier = before.find(change.address);
+    const bool waits = earlier != before.end() && !earlier->second.import_id.empty();
+    if (leaves && !change.deposed && !in_state && !waits) module_.memo.parts.erase(change.address);
   }
 }
 
