@@ -287,13 +287,13 @@ void PartBook::begin(const std::vector<Part>& parts) {
     if (step.decision.operation) during.entries = step.entries.during;
     if (step.decision.action == Action::create || step.decision.action == Action::replace) {
       during.intent = Intent{Operation::create, part.token.empty() ? random_hex(20) : part.token};
-      during.origin = policy::origin_before_create(part.observed.absent);
+      const Origin origin = policy::origin_before_create(part.observed.absent);
       during.created_at = run_.options.time->unix_seconds();
       // Until the old object has gone, the record has to serve for both.
-      if (is_present(part) && step.record.origin != during.origin) during.origin = Origin::unproven;
+      during.origin = is_present(part) && step.record.origin != origin ? Origin::unproven : origin;
       step.facts = {.salt = step.record.salt};
       if (!is_present(part)) during.entries = policy::plan_created_entries(part.entries, during.salt).during;
-      step.record.origin = policy::origin_before_create(part.observed.absent);
+      step.record.origin = origin;
       step.record.created_at = during.created_at;
     }
     ticket = put(std::move(during));

@@ -178,8 +178,8 @@ void Removals::settle_handovers() {
     handovers.swap(handovers_);
     for (const auto& [asker, questions] : questions_) {
       for (const Question& question : questions) {
-        const bool is_held = holdings_.demand_for(question.removal).answer == Demand::Answer::held;
-        if (is_held && !question.removal.path.empty()) held.push_back(question);
+        if (question.removal.path.empty()) continue;
+        if (holdings_.demand_for(question.removal).answer == Demand::Answer::held) held.push_back(question);
       }
     }
   }
