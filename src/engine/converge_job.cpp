@@ -184,7 +184,7 @@ void ConvergeJob::decide_absent() {
     write.record.uid = subject_.record->uid;
     write.record.origin = subject_.record->origin;
     store(std::move(write.record));
-    value_ = traits_.fields_key.empty() ? subject_.body : subject_.body[traits_.fields_key];
+    value_ = declared_fields();
     return finish();
   }
   if (!is_resolved_ && subject_.address.empty() && !subject_.record) {

@@ -115,6 +115,10 @@ void Job::on_failure(const Failure& failure) {
   give_up(std::move(error));
 }
 
+const Value& Job::declared_fields() const {
+  return traits_.fields_key.empty() ? subject_.body : subject_.body[traits_.fields_key];
+}
+
 Seen Job::seen() const { return {subject_, observed_, connection_->place()}; }
 
 Change Job::change_for(Operation operation, const Write& write) const {
@@ -143,8 +147,7 @@ void Job::describe(const policy::Decision& decision, const Write& write) {
     for (const Conflict& conflict : write.preview.conflicts) note_takeover(conflict, row_.changes, row_.notes);
   }
   if (!row_.changes.empty() && subject_.body.contains_sensitive()) {
-    const Value& fields = traits_.fields_key.empty() ? subject_.body : subject_.body[traits_.fields_key];
-    for (FieldChange& change : row_.changes) change.path = shown_path(change.path, fields);
+    for (FieldChange& change : row_.changes) change.path = shown_path(change.path, declared_fields());
   }
   row_.action = decision.action;
   row_.reason = decision.reason;

@@ -69,6 +69,7 @@ class Job {
   virtual bool excuses(const Error& /*error*/) { return false; }  // true if it has ended the job well in spite of it
   virtual bool also_deletes(const std::string& /*name*/) const { return false; }
 
+  const Value& declared_fields() const;
   Seen seen() const;
   Preview preview(Operation operation, const Write& write) const;
   void describe(const policy::Decision& decision, const Write& write);

@@ -66,7 +66,6 @@ class Holdings {
 
   void doubt(Doubt doubt) { doubts_.push_back(std::move(doubt)); }
   void resolve(const std::string& id);
-  void clear_doubts() { doubts_.clear(); }
 
   Demand demand_for(const Removal& removal) const;
   // Adds what `other` knows about that removal. A plan passes on no more than this.
