@@ -81,6 +81,7 @@ std::string excess_of(const Subject& subject) {
   switch (subject.kind) {
     case ResourceKind::provider: return excess_of_cloud_resource(subject);
     case ResourceKind::module: return "use a module";
+    case ResourceKind::data:
     case ResourceKind::terraform_state:
       if (subject.body.is_map() && (subject.body.size() != 1 || !subject.body.contains("secret"))) {
         return "read a Terraform state from anywhere but a Secret";

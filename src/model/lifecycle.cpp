@@ -14,14 +14,14 @@ namespace {
 using Words = std::vector<std::string>;
 const Words create_words{"always", "once", "never"};
 const Words update_words{"always", "never"};
-const Words delete_words{"always", "release", "abandon"};
-const Words replace_words{"never", "whenNeeded", "always"};
+const Words delete_words{"always", "release", "abandon", "restore"};  // the last is a kind of release
+const Words replace_words{"never", "whenNeeded", "createFirst", "always"};
 const Words conflict_words{"take", "fail"};
 const Words tags_words{"merge", "exclusive"};
 const Words truth_words{"false", "true"};
 const Words role_words{"owner", "donor", "adopter", "watcher", "contributor"};
-const Words lifecycle_keys{"role",    "create",   "update",  "delete", "adopt",
-                           "replace", "conflict", "initial", "tags",   "cascade"};
+const Words lifecycle_keys{"role",     "create",  "update", "delete",  "adopt",     "replace",
+                           "conflict", "initial", "tags",   "cascade", "exclusive", "takeover"};
 
 struct Role {
   Create create;
@@ -53,18 +53,23 @@ std::optional<std::size_t> choice(const Value& keys, std::string_view key, const
 }
 
 // A list of paths, or in an annotation, paths with commas between them.
-std::vector<std::string> read_initial(const Value& initial, Diagnostics& diagnostics) {
+std::vector<std::string> read_paths(const Value& keys, std::string_view key, Diagnostics& diagnostics) {
+  const Value& given = keys[key];
   std::vector<std::string> paths;
-  diagnostics.attempt(initial.position(), [&] {
-    const Value items = initial.is_string() ? Value::strings(split(initial.str(), ',')) : initial;
+  diagnostics.attempt(given.position(), [&] {
+    const Value items = given.is_string() ? Value::strings(split(given.str(), ',')) : given;
     for (const Value& item : items.items()) {
-      const Position position = item.position().known() ? item.position() : initial.position();
+      const Position position = item.position().known() ? item.position() : given.position();
       const std::string path = Path::parse(trim(item.as_string()), position).str();
-      if (path.empty()) fail_at(position, "lifecycle initial holds an empty path");
+      if (path.empty()) fail_at(position, fmt::format("lifecycle {} holds an empty path", key));
       paths.push_back(path);
     }
   });
   return paths;
+}
+
+bool is_within_any(std::string_view path, const std::vector<std::string>& paths) {
+  return std::any_of(paths.begin(), paths.end(), [&](const std::string& each) { return path_within(path, each); });
 }
 
 template <typename Choice>
@@ -74,9 +79,9 @@ const std::string& word_for(const Words& words, Choice chosen) {
 
 }  // namespace
 
-bool Lifecycle::is_initial(std::string_view path) const {
-  return std::any_of(initial.begin(), initial.end(), [&](const std::string& each) { return path_within(path, each); });
-}
+bool Lifecycle::is_initial(std::string_view path) const { return is_within_any(path, initial); }
+
+bool Lifecycle::is_exclusive(std::string_view path) const { return is_within_any(path, exclusive); }
 
 Lifecycle read_lifecycle(const Value& keys, Diagnostics& diagnostics) {
   Lifecycle lifecycle;
@@ -89,13 +94,18 @@ Lifecycle read_lifecycle(const Value& keys, Diagnostics& diagnostics) {
   }
   if (const auto index = chosen("create", create_words)) lifecycle.create = static_cast<Create>(*index);
   if (const auto index = chosen("update", update_words)) lifecycle.update = *index == 0;
-  if (const auto index = chosen("delete", delete_words)) lifecycle.on_delete = static_cast<Teardown>(*index);
+  if (const auto index = chosen("delete", delete_words)) {
+    lifecycle.restores = delete_words[*index] == "restore";
+    lifecycle.on_delete = lifecycle.restores ? Teardown::release : static_cast<Teardown>(*index);
+  }
   if (const auto index = chosen("adopt", truth_words)) lifecycle.adopt = *index == 1;
   if (const auto index = chosen("replace", replace_words)) lifecycle.replace = static_cast<Replace>(*index);
   if (const auto index = chosen("conflict", conflict_words)) lifecycle.conflict = static_cast<OnConflict>(*index);
   if (const auto index = chosen("tags", tags_words)) lifecycle.exclusive_tags = *index == 1;
   if (const auto index = chosen("cascade", truth_words)) lifecycle.cascade = *index == 1;
-  lifecycle.initial = read_initial(keys["initial"], diagnostics);
+  if (const auto index = chosen("takeover", truth_words)) lifecycle.takeover = *index == 1;
+  lifecycle.initial = read_paths(keys, "initial", diagnostics);
+  lifecycle.exclusive = read_paths(keys, "exclusive", diagnostics);
   return lifecycle;
 }
 
@@ -104,11 +114,14 @@ Value write_lifecycle(const Lifecycle& lifecycle) {
   if (lifecycle.create != Create::always) keys.set("create", word_for(create_words, lifecycle.create));
   if (!lifecycle.update) keys.set("update", "never");
   if (lifecycle.on_delete) keys.set("delete", word_for(delete_words, *lifecycle.on_delete));
+  if (lifecycle.restores && lifecycle.on_delete == Teardown::release) keys.set("delete", "restore");
   if (!lifecycle.adopt) keys.set("adopt", false);
   if (lifecycle.replace != Replace::never) keys.set("replace", word_for(replace_words, lifecycle.replace));
   if (lifecycle.conflict) keys.set("conflict", word_for(conflict_words, *lifecycle.conflict));
   if (!lifecycle.initial.empty()) keys.set("initial", Value::strings(lifecycle.initial));
   if (lifecycle.exclusive_tags) keys.set("tags", "exclusive");
+  if (!lifecycle.exclusive.empty()) keys.set("exclusive", Value::strings(lifecycle.exclusive));
+  if (lifecycle.takeover) keys.set("takeover", true);
   if (lifecycle.cascade) keys.set("cascade", true);
   return keys;
 }

@@ -13,7 +13,7 @@ namespace graft {
 enum class Origin { created, adopted, unproven };  // unproven: a create returned it, and may have overwritten it
 enum class Create { always, once, never };
 enum class Teardown { remove, release, abandon };
-enum class Replace { never, when_needed, always };
+enum class Replace { never, when_needed, create_first, always };
 enum class OnConflict { take, fail };
 
 // What graft may do to one resource. docs/lifecycle.md gives the meaning of each key.
@@ -21,15 +21,19 @@ struct Lifecycle {
   Create create = Create::always;
   bool update = true;
   std::optional<Teardown> on_delete;  // unset: by origin
+  bool restores = false;              // a release sets every field back, and not only the entries
   bool adopt = true;
   Replace replace = Replace::never;
   std::optional<OnConflict> conflict;  // unset: take, but drop no item of another manager's list
   std::vector<std::string> initial;    // paths, as Path::str() writes them
+  std::vector<std::string> exclusive;  // the paths of collections that hold the declared entries and no others
   bool exclusive_tags = false;
+  bool takeover = false;
   bool cascade = false;
 
   bool only_watches() const { return create == Create::never && !update && on_delete == Teardown::abandon; }
   bool is_initial(std::string_view path) const;
+  bool is_exclusive(std::string_view path) const;
   bool operator==(const Lifecycle&) const = default;
 };
 

@@ -85,6 +85,9 @@ struct Stack {
   StackName name;
   Graph graph;
   cel::Template outputs;  // a map
+  Value providers;        // version constraints, by provider
+  Value catalog;          // entries that outrank the built-in ones
+  bool waits = false;     // for every resource to be ready
   bool suspend = false;
   bool manual_approval = false;
   std::string service_account;

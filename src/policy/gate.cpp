@@ -9,6 +9,7 @@ const Lifecycle widest{.on_delete = Teardown::remove,
                        .replace = Replace::always,
                        .conflict = OnConflict::take,
                        .exclusive_tags = true,
+                       .takeover = true,
                        .cascade = true};
 
 const Value& narrowest_word(const std::string& key) {
@@ -20,6 +21,8 @@ const Value& narrowest_word(const std::string& key) {
                                          {"replace", "never"},
                                          {"conflict", "fail"},
                                          {"tags", "merge"},
+                                         {"exclusive", Value::list()},
+                                         {"takeover", false},
                                          {"cascade", false}});
   return words[key];
 }
@@ -89,6 +92,11 @@ Lifecycle narrowed(const Standing& standing) {
   lifecycle.adopt = lifecycle.adopt && limits.adopt;
   lifecycle.replace = std::min(lifecycle.replace, limits.replace);
   lifecycle.exclusive_tags = lifecycle.exclusive_tags && limits.exclusive_tags;
+  if (standing.overrides.contains("exclusive")) {
+    std::erase_if(lifecycle.exclusive, [&](const std::string& path) { return !limits.is_exclusive(path); });
+  }
+  lifecycle.takeover = lifecycle.takeover && limits.takeover;
+  lifecycle.restores = lifecycle.restores && (limits.restores || limits.on_delete == Teardown::remove);
   lifecycle.cascade = lifecycle.cascade && limits.cascade;
   if (limits.conflict == OnConflict::fail) lifecycle.conflict = OnConflict::fail;
   lifecycle.initial.insert(lifecycle.initial.end(), limits.initial.begin(), limits.initial.end());
