@@ -10,6 +10,8 @@
 #include "backends/provider/removal.h"
 #include "backends/provider/update.h"
 #include "backends/terraform/module/overlay.h"
+#include "backends/terraform/module/plan.h"
+#include "backends/terraform/module/tags.h"
 #include "core/encoding.h"
 #include "core/text.h"
 
