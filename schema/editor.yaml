@@ -85,7 +85,7 @@ properties:
                 backend: {<<: *open_map, description: "Where its state is kept, if not beside the ledger."}
                 workspace: {<<: *text, description: The value of terraform.workspace.}
                 imports: {<<: *open_map, description: "Import ids, by address."}
-            lifecycle:
+            lifecycle: &lifecycle
               type: object
               additionalProperties: false
               properties:
@@ -97,13 +97,18 @@ properties:
                   description: With once it is never made again. With never a missing object is waited for.
                 update: {enum: [always, never], description: "With never, differences are only reported."}
                 delete:
-                  enum: [always, release, abandon]
+                  enum: [always, release, restore, abandon]
                   description: What happens when it leaves the stack. By default graft deletes only what it created.
                 adopt: {type: boolean, description: "If false, an object that the stack did not create is an error."}
                 replace:
-                  enum: [never, whenNeeded, always]
+                  enum: [never, whenNeeded, createFirst, always]
                   description: Whether it may be deleted and made again. With never, an immutable change is an error.
                 conflict: {enum: [take, fail], description: For a Kubernetes field that another manager holds.}
+                takeover: {type: boolean, description: Whether graft inherits the fields of the tool that applied it before.}
+                exclusive:
+                  type: [array, string]
+                  items: {type: string}
+                  description: Paths of collections that hold the declared entries and no others.
                 initial:
                   type: [array, string]
                   items: {type: string}
@@ -114,3 +119,4 @@ properties:
             includeWhen: &conditions {allOf: [{$ref: "#/definitions/conditions"}]}
             readyWhen: *conditions
             forEach: {anyOf: [&iterator {$ref: "#/definitions/iterator"}, {type: array, items: *iterator}]}
+      lifecycle: *lifecycle

@@ -40,6 +40,10 @@ spec:
                   description: Values that expressions read as vars.NAME.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
+                lifecycle:
+                  description: Defaults for the lifecycle of every resource.
+                  x-kubernetes-preserve-unknown-fields: true
+                wait: {type: boolean, description: "If true, every object has to be ready before its dependants and the Stack are."}
                 targets:
                   description: The clusters and cloud accounts that resources may name, by name.
                   type: object
@@ -68,8 +72,8 @@ spec:
                         x-kubernetes-preserve-unknown-fields: true
                       lifecycle:
                         description: >-
-                          What graft may do to it: role, create, update, delete, adopt, replace, conflict, initial, tags
-                          and cascade.
+                          What graft may do to it: role, create, update, delete, adopt, replace, conflict, takeover,
+                          exclusive, initial, tags and cascade.
                         x-kubernetes-preserve-unknown-fields: true
                       dependsOn:
                         description: The ids of resources that come first, beside those that it refers to.

@@ -13,6 +13,7 @@ struct Arguments {
   std::vector<std::string> words;  // positional
   std::vector<std::string> files;
   std::vector<std::string> vars;
+  std::vector<std::string> lifecycle;
   std::vector<std::string> types;
   std::vector<std::string> tags;
   std::string from_state;

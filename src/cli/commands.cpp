@@ -18,6 +18,7 @@ const Flags input_flags{
     {"filename", 'f', "PATH", "A file, a folder, or - for standard input; may be repeated", &Arguments::files},
     {"stack", 0, "NAME", "The stack's name; loose manifests need it", &Arguments::stack},
     {"var", 0, "NAME=VALUE", "Overrides one of spec.vars; may be repeated", &Arguments::vars},
+    {"lifecycle", 0, "KEY=VALUE", "A lifecycle default for every resource; may be repeated", &Arguments::lifecycle},
 };
 const Flags kube_flags{
     {"kubeconfig", 0, "FILE", "The kubeconfig to use, in place of KUBECONFIG", &Arguments::kubeconfig},

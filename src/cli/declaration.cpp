@@ -24,7 +24,8 @@ Declaration declare(const std::vector<input::Source>& sources, const Arguments& 
       .validate = [drivers = declaration.toolkit.drivers](
                       const Stack& stack, Diagnostics& faults) { engine::validate(stack, drivers, faults); },
       .read_object = purpose == Purpose::check ? nullptr : wiring::cluster_reader(arguments.kube())};
-  const dialects::LoadOptions options{arguments.stack, arguments.vars, purpose == Purpose::check, context};
+  const dialects::LoadOptions options{arguments.stack, arguments.vars, purpose == Purpose::check, context,
+                                      arguments.lifecycle};
   Diagnostics diagnostics;
   Stack& stack = declaration.stack = dialects::load_stack(sources, options, diagnostics);
   if (purpose == Purpose::check || !diagnostics.errors().empty()) {

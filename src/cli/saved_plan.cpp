@@ -39,6 +39,7 @@ void save_plan(const std::string& file, std::vector<input::Source> sources, cons
   const Value document = Value::map({{"sources", std::move(stored)},
                                      {"stack", plan.stack},
                                      {"vars", Value::strings(arguments.vars)},
+                                     {"lifecycle", Value::strings(arguments.lifecycle)},
                                      {"ledger", arguments.ledger},
                                      {"context", arguments.context},
                                      {"namespace", arguments.space},
@@ -53,6 +54,7 @@ SavedPlan read_saved_plan(const std::string& file) {
   const Value document = input::parse_json(ledger::unseal("plan", plan_format_version, read_file(file), what), what);
   SavedPlan saved{.stack = document["stack"].as_string(),
                   .vars = texts_in(document["vars"]),
+                  .lifecycle = texts_in(document["lifecycle"]),
                   .ledger = document["ledger"].as_string(),
                   .context = document["context"].as_string(),
                   .space = document["namespace"].as_string(),
@@ -69,6 +71,8 @@ Arguments arguments_for(const SavedPlan& saved, Arguments given) {
   if (!given.files.empty() || !given.vars.empty() || (!given.stack.empty() && given.stack != saved.stack)) {
     fail(ErrorKind::input, "--plan brings its own input, so it does not go with -f, --var or another --stack");
   }
+  if (!given.lifecycle.empty()) fail(ErrorKind::input, "--plan brings its own --lifecycle, so it takes no other");
+  given.lifecycle = saved.lifecycle;
   given.stack = saved.stack;
   given.vars = saved.vars;
   if (given.ledger == Arguments().ledger) given.ledger = saved.ledger;

@@ -14,6 +14,7 @@ struct SavedPlan {
   std::vector<input::Source> sources;
   std::string stack;
   std::vector<std::string> vars;
+  std::vector<std::string> lifecycle;
   std::string ledger;
   std::string context;
   std::string space;

@@ -97,6 +97,7 @@ class ConfinedDriver final : public Driver {
   ConfinedDriver(std::shared_ptr<Driver> inner, Tenant tenant) : inner_(std::move(inner)), tenant_(std::move(tenant)) {}
 
   Traits traits() const override { return inner_->traits(); }
+  Ranking rank_at_teardown(const Record& record) const override { return inner_->rank_at_teardown(record); }
 
   // A fault found here would stop the whole stack, and what is refused has to fail alone.
   Outline inspect(const Subject& subject, Diagnostics& diagnostics) override {

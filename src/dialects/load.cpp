@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <iterator>
 
+#include "dialects/depends_on.h"
+#include "dialects/lifecycle_defaults.h"
 #include "dialects/loose.h"
 #include "dialects/vars.h"
 #include "input/yaml.h"
@@ -27,6 +29,8 @@ class Loader {
     for (Value& document : documents) {
       if (is_stack_document(document) && !is_passthrough(document)) {
         read_stack_document(document, folder);
+      } else if (const std::optional<std::string> why = why_not_applied(document)) {
+        diagnostics_.warn(document.position(), *why);
       } else {
         diagnostics_.attempt(document.position(),
                              [&] { loose_.push_back(loose_resource(std::move(document), folder)); });
@@ -85,7 +89,11 @@ Stack load_stack(const std::vector<input::Source>& sources, const LoadOptions& o
   for (const input::Source& source : sources) loader.read(source);
   Stack stack = loader.finish(options);
   override_vars(options.vars, stack.graph.variables, diagnostics);
-  if (!loader.has_gaps()) translate(stack.graph, options.context, diagnostics);
+  if (!loader.has_gaps()) {
+    follow_depends_on(stack.graph, options.context.default_namespace, diagnostics);
+    translate(stack.graph, options.context, diagnostics);
+  }
+  apply_lifecycle_defaults(options.lifecycle, stack, diagnostics);
   // Applying it would prune the whole stack.
   if (stack.graph.resources.empty() && !options.only_checks && diagnostics.errors().empty()) {
     diagnostics.error({}, "the input holds definitions, but no instance of one and no other resource",

@@ -14,6 +14,7 @@ struct LoadOptions {
   std::vector<std::string> vars;  // NAME=VALUE
   bool only_checks = false;       // the stack will not be run, so it needs no name
   Context context;
+  std::vector<std::string> lifecycle;  // KEY=VALUE
 };
 
 // One stack from a Stack document, from loose manifests, or from both.

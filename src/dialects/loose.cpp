@@ -1,5 +1,8 @@
 #include "dialects/loose.h"
 
+#include <algorithm>
+#include <set>
+
 #include "core/text.h"
 #include "model/stack_reader.h"
 
@@ -50,6 +53,24 @@ void add_manifests(Value document, std::vector<Value>& manifests) {
     }
     add_manifests(std::move(item), manifests);
   }
+}
+
+std::optional<std::string> why_not_applied(const Value& manifest) {
+  static const std::set<std::string> other_occasions{"test",        "test-success", "test-failure",  "pre-delete",
+                                                     "post-delete", "pre-rollback", "post-rollback", "predelete",
+                                                     "postdelete",  "syncfail"};
+  const auto is_other = [](const std::string& hook) { return other_occasions.contains(lower(trim(hook))); };
+  const Value& metadata = manifest["metadata"];
+  for (const auto& [tool, key] : {std::pair{"Helm", "helm.sh/hook"}, {"Argo CD", "argocd.argoproj.io/hook"}}) {
+    const std::string& text = metadata["annotations"][key].str();
+    std::vector<std::string> hooks = split(text, ',');
+    std::erase_if(hooks, [](const std::string& hook) { return trim(hook).empty(); });
+    if (hooks.empty()) continue;
+    if (!std::ranges::all_of(hooks, is_other)) break;
+    return fmt::format("{} {} is not applied: it is a hook that {} runs only at {}", manifest["kind"].str(),
+                       metadata[metadata.contains("name") ? "name" : "generateName"].str(), tool, trim(text));
+  }
+  return std::nullopt;
 }
 
 Resource loose_resource(Value manifest, const std::string& folder) {

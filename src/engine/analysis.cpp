@@ -1,6 +1,7 @@
 #include "engine/analysis.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <unordered_map>
 
@@ -13,8 +14,20 @@ namespace {
 constexpr int deepest_expansion = 32;
 const Value not_known = Value::unknown();
 
-void append(std::vector<std::string>& to, const std::vector<std::string>& more) {
-  to.insert(to.end(), more.begin(), more.end());
+std::array<std::vector<std::string>*, 4> tokens_of(Outline& outline) {
+  return {&outline.provides, &outline.needs, &outline.ranking.groups, &outline.ranking.follows};
+}
+
+void absorb(Outline& whole, Outline part) {
+  const auto to = tokens_of(whole);
+  const auto from = tokens_of(part);
+  for (std::size_t at = 0; at < to.size(); ++at) {
+    if (to[at]->empty()) {
+      *to[at] = std::move(*from[at]);
+    } else {
+      to[at]->insert(to[at]->end(), from[at]->begin(), from[at]->end());
+    }
+  }
 }
 
 class GraphAnalyst {
@@ -35,8 +48,7 @@ class GraphAnalyst {
     std::vector<Outline> outlines(count);
     for (std::size_t index = 0; index < count; ++index) {
       const Resource& resource = graph_.resources[index];
-      warn_of_odd_lifecycle(read_lifecycle(resource.lifecycle, diagnostics_), resource.lifecycle.position(),
-                            diagnostics_);
+      check_lifecycle(resource.lifecycle);
       // A resource with no body has had its fault reported by the reader.
       if (!link(resource, analysis_.edges[index]) || resource.body.source().is_null()) continue;
       diagnostics_.attempt(resource.position, [&] { outlines[index] = outline_of(resource, analysis_.edges[index]); });
@@ -44,6 +56,10 @@ class GraphAnalyst {
     report_cycles();
     add_implied_edges(outlines, analysis_.edges);
     if (surroundings_.depth > 0) lift(outlines);
+    std::vector<Ranking> rankings;
+    rankings.reserve(count);
+    for (Outline& outline : outlines) rankings.push_back(std::move(outline.ranking));
+    analysis_.gates = gates_for(rankings, analysis_.edges);
     return std::move(analysis_);
   }
 
@@ -61,6 +77,15 @@ class GraphAnalyst {
     } else if (const auto [first, fresh] = indexes_.emplace(resource.id, index); !fresh) {
       diagnostics_.error(resource.position, fmt::format("the id \"{}\" is used twice", resource.id),
                          "it is first used at " + graph_.resources[first->second].position.str());
+    }
+  }
+
+  // A stack's defaults reach many resources, and are warned of once.
+  void check_lifecycle(const Value& keys) {
+    Diagnostics odd;
+    warn_of_odd_lifecycle(read_lifecycle(keys, diagnostics_), keys.position(), odd);
+    for (const Error& warning : odd.warnings()) {
+      if (warned_.insert(warning.str()).second) diagnostics_.warn(warning.position, warning.message, warning.hint);
     }
   }
 
@@ -160,15 +185,18 @@ class GraphAnalyst {
       Subject subject = evaluate_subject(resource, graph_, surroundings_.target, scope);
       subject.stack = surroundings_.stack;
       subject.id = surroundings_.prefix + resource.id + item.suffix;
-      const Outline part = resource.expander ? expand(resource, subject, edges) : inspect(subject);
-      append(outline.provides, part.provides);
-      append(outline.needs, part.needs);
+      Outline part = resource.expander ? expand(resource, subject, edges) : inspect(subject);
+      // A driver cannot tell apart targets that are not known yet.
+      if (!resource.target.empty() && subject.target.contains_unknown()) {
+        for (std::vector<std::string>* tokens : tokens_of(part)) {
+          for (std::string& token : *tokens) token += fmt::format(" of {}{}", surroundings_.prefix, resource.target);
+        }
+      }
+      absorb(outline, std::move(part));
     }
-    for (std::vector<std::string>* tokens : {&outline.provides, &outline.needs}) {
+    for (std::vector<std::string>* tokens : tokens_of(outline)) {
       std::sort(tokens->begin(), tokens->end());
       tokens->erase(std::unique(tokens->begin(), tokens->end()), tokens->end());
-      if (resource.target.empty()) continue;
-      for (std::string& token : *tokens) token = fmt::format("{}{}:{}", surroundings_.prefix, resource.target, token);
     }
     return outline;
   }
@@ -217,10 +245,7 @@ class GraphAnalyst {
 
   void lift(const std::vector<Outline>& outlines) {
     Outline& whole = analysis_.outline;
-    for (const Outline& outline : outlines) {
-      append(whole.provides, outline.provides);
-      append(whole.needs, outline.needs);
-    }
+    for (const Outline& outline : outlines) absorb(whole, outline);
     const std::set<std::string> provided(whole.provides.begin(), whole.provides.end());
     std::erase_if(whole.needs, [&](const std::string& token) { return provided.contains(token); });
   }
@@ -229,6 +254,7 @@ class GraphAnalyst {
   const Surroundings& surroundings_;
   Diagnostics& diagnostics_;
   std::unordered_map<std::string_view, std::size_t> indexes_;
+  std::set<std::string> warned_;
   Analysis analysis_;
   const cel::Scope scope_ = [this](std::string_view name) {
     return indexes_.contains(name) ? &not_known : graph_.variables.find(name);

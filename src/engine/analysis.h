@@ -20,6 +20,7 @@ struct Surroundings {
 
 struct Analysis {
   Edges edges;
+  std::vector<Gate> gates;
   Outline outline;                 // what the graph as a whole provides, and needs from outside
   std::vector<Error> ledger_uses;  // warnings for a run whose ledger is new
 };

@@ -378,7 +378,7 @@ void ConvergeJob::await_readiness() {
   } else {
     value_ = observed_.value;
     if (readiness_) unmet = readiness_(value_);
-    if (unmet.empty() && (run_.options.wait_until_ready || is_being_made)) unmet = observed_.unready;
+    if (unmet.empty() && (run_.waits_until_ready || is_being_made)) unmet = observed_.unready;
   }
   if (!unmet.empty()) {
     value_.mark_open();

@@ -29,7 +29,7 @@ Report traverse(Run& run, const Stack* stack, std::vector<ownership::Doubt>& unr
     if (run.ledger.is_new()) {
       report.warnings.insert(report.warnings.end(), analysis.ledger_uses.begin(), analysis.ledger_uses.end());
     }
-    Walk walk(run, *stack, analysis.edges);
+    Walk walk(run, *stack, analysis);
     walk.run();
     unresolved = walk.doubts(false);
     walk.add_rows(rows);

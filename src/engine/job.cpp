@@ -294,6 +294,7 @@ void Job::wait_for(const std::string& what) {
   if (patience == Patience::leaves_it && row_.action == Action::none) row_.action = Action::wait;
   if (patience != Patience::waits) return finish();
   if (run_.is_halted()) return give_up(run_.halt_error("while waiting for " + what));
+  if (on_first_wait_) run_.loop.post(std::exchange(on_first_wait_, {}));
   if (before != row_.waiting_for) run_.announce(Progress::Step::waiting, row_);
   failed_reads_ = 0;
   observe_again(std::min(traits_.longest_poll, Duration(50) * (1 << std::min(polls_++, 10))));

@@ -42,6 +42,7 @@ class Job {
   // On the loop's thread, where `on_done` is called too.
   enum class Look { afresh, as_last_seen };
   void start(std::function<void()> on_done, Look look = Look::afresh);
+  void on_first_wait(std::function<void()> call) { on_first_wait_ = std::move(call); }
   Row& row() { return row_; }
   bool has_written() const { return has_written_; }
   bool is_foreseen() const { return is_foreseen_; }  // its result is what a later apply will bring about
@@ -102,6 +103,7 @@ class Job {
   void settle_refused_create();
 
   std::function<void()> on_done_;
+  std::function<void()> on_first_wait_;
   bool prepared_ = false;
   bool has_lost_race_ = false;
   int failed_reads_ = 0;

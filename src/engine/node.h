@@ -21,6 +21,12 @@ struct Frame {
   HashMap<std::string_view, Node*> nodes;  // by their ids in the graph
 };
 
+// An engine::Gate in a run.
+struct ClosedGate {
+  std::size_t unmet = 0;
+  std::vector<Node*> later;
+};
+
 // A resource, or one round of its forEach. It has a job, or children, or neither if it never got that far.
 struct Node {
   enum class Outcome {
@@ -40,6 +46,8 @@ struct Node {
   std::vector<Node*> dependencies;
   std::vector<Node*> dependants;
   std::size_t unmet = 0;
+  std::vector<ClosedGate*> gates;  // that it holds shut
+  bool has_given_way = false;
 
   std::unique_ptr<ConvergeJob> job;
   std::unique_ptr<Expansion> expansion;

@@ -17,4 +17,15 @@ std::vector<std::vector<std::size_t>> find_cycles(const Edges& edges);
 // that reads from its own contents has to exist already.
 void add_implied_edges(const std::vector<Outline>& outlines, Edges& edges);
 
+// All of `later` come after all of `earlier`, at the cost of their sum and not of their product.
+struct Gate {
+  std::vector<std::size_t> earlier;
+  std::vector<std::size_t> later;
+};
+
+// The gates that the rankings ask for, less each pair that the edges put the other way round. There may be more edge
+// lists than rankings.
+std::vector<Gate> gates_for(const std::vector<Ranking>& rankings, const Edges& edges);
+void add_as_node(const Gate& gate, Edges& edges);
+
 }  // namespace graft::engine

@@ -22,6 +22,7 @@ Run::Run(const Work& work, const Options& its_options, const Pass& its_pass, con
       traits(traits_of(drivers)),
       ledger(work.ledger),
       options(its_options),
+      waits_until_ready(options.wait_until_ready || (work.stack != nullptr && work.stack->waits)),
       pass(its_pass),
       approved(plan.is_bound ? &plan.report : nullptr),
       records(ledger, traits),

@@ -39,6 +39,7 @@ class Run {
   const std::map<ResourceKind, Traits> traits;
   Ledger& ledger;
   const Options& options;
+  const bool waits_until_ready;
   const Pass& pass;
   const ApprovedPlan approved;
   RecordBook records;

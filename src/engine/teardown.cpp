@@ -111,7 +111,6 @@ class TeardownGraph {
       }
     }
     later_.resize(records_.size() + gates.size());
-    steps_.resize(later_.size());
     for (std::size_t index = 0; index < records_.size(); ++index) {
       const auto follow_gate = [&](const std::string& id) {
         if (const auto gate = gates.find(id); gate != gates.end()) later_[gate->second].push_back(index);
@@ -123,6 +122,11 @@ class TeardownGraph {
     for (auto cycles = find_cycles(later_); !cycles.empty(); cycles = find_cycles(later_)) {
       for (const std::vector<std::size_t>& cycle : cycles) std::erase(later_[cycle.back()], cycle.front());
     }
+    std::vector<Ranking> rankings;
+    rankings.reserve(records_.size());
+    for (const auto& record : records_) rankings.push_back(run_.drivers.at(record->kind)->rank_at_teardown(*record));
+    for (const Gate& gate : gates_for(rankings, later_)) add_as_node(gate, later_);
+    steps_.resize(later_.size());
     for (const std::vector<std::size_t>& list : later_) {
       for (const std::size_t next : list) ++steps_[next].pending;
     }

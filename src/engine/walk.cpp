@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/analysis.h"
 #include "engine/evaluation.h"
 
 namespace graft::engine {
@@ -73,9 +72,9 @@ Value value_of_children(const Node& node) {
 
 }  // namespace
 
-Walk::Walk(Run& run, const Stack& stack, const Edges& edges) : run_(run), stack_(stack) {
+Walk::Walk(Run& run, const Stack& stack, const Analysis& analysis) : run_(run), stack_(stack) {
   for (const cel::Reference& reference : stack.outputs.references()) read_by_outputs_.insert(reference.name);
-  roots_ = add_graph(frames_.emplace_back(Frame{&stack.graph}), edges, nullptr);
+  roots_ = add_graph(frames_.emplace_back(Frame{&stack.graph}), analysis, nullptr);
   open_roots_ = roots_.size();
 }
 
@@ -135,7 +134,7 @@ Node& Walk::add_node(std::string id, const Resource& resource, Frame& frame, Nod
       Node{.id = std::move(id), .resource = &resource, .frame = &frame, .parent = parent, .value = Value::unknown()});
 }
 
-std::vector<Node*> Walk::add_graph(Frame& frame, const Edges& edges, Node* parent) {
+std::vector<Node*> Walk::add_graph(Frame& frame, const Analysis& analysis, Node* parent) {
   std::vector<Node*> nodes;
   frame.nodes.reserve(frame.graph->resources.size());
   for (const Resource& resource : frame.graph->resources) {
@@ -144,18 +143,47 @@ std::vector<Node*> Walk::add_graph(Frame& frame, const Edges& edges, Node* paren
     frame.nodes.emplace(resource.id, nodes.back());
   }
   for (std::size_t index = 0; index < nodes.size(); ++index) {
-    for (const std::size_t earlier : edges[index]) {
+    for (const std::size_t earlier : analysis.edges[index]) {
       nodes[index]->dependencies.push_back(nodes[earlier]);
       nodes[earlier]->dependants.push_back(nodes[index]);
     }
-    nodes[index]->unmet = edges[index].size();
-    if (edges[index].empty()) schedule(*nodes[index]);
+    nodes[index]->unmet = analysis.edges[index].size();
+  }
+  for (const Gate& gate : analysis.gates) {
+    ClosedGate& closed = gates_.emplace_back(ClosedGate{gate.earlier.size()});
+    for (const std::size_t index : gate.earlier) nodes[index]->gates.push_back(&closed);
+    for (const std::size_t index : gate.later) ++closed.later.emplace_back(nodes[index])->unmet;
+  }
+  for (Node* node : nodes) {
+    if (node->unmet == 0) schedule(*node);
   }
   return nodes;
 }
 
 void Walk::schedule(Node& node) {
   run_.loop.post([this, &node] { begin(node); });
+}
+
+void Walk::pass_gates(Node& node) {
+  for (ClosedGate* gate : std::exchange(node.gates, {})) {
+    if (--gate->unmet != 0) continue;
+    for (Node* later : gate->later) {
+      if (--later->unmet == 0) schedule(*later);
+    }
+  }
+}
+
+// What it waits for may be behind a gate, as the Certificate is that a Deployment needs to become ready. So neither it
+// nor anything that waits for it holds one shut.
+void Walk::give_way(Node& waiter) {
+  for (std::vector<Node*> open{&waiter}; !open.empty();) {
+    Node& node = *open.back();
+    open.pop_back();
+    if (std::exchange(node.has_given_way, true)) continue;
+    pass_gates(node);
+    open.insert(open.end(), node.dependants.begin(), node.dependants.end());
+    if (node.parent != nullptr) open.push_back(node.parent);
+  }
 }
 
 void Walk::begin(Node& node) {
@@ -238,7 +266,7 @@ void Walk::begin_expansion(Node& node, const Subject& subject) {
   }
   node.expansion = std::make_unique<Expansion>(std::move(*expansion));
   node.children =
-      add_graph(frames_.emplace_back(Frame{&node.expansion->graph, subject.target, depth}), analysis.edges, &node);
+      add_graph(frames_.emplace_back(Frame{&node.expansion->graph, subject.target, depth}), analysis, &node);
   await_children(node);
 }
 
@@ -258,6 +286,7 @@ void Walk::begin_job(Node& node, Subject subject) {
     };
   }
   node.job = std::make_unique<ConvergeJob>(run_, std::move(subject), lineage_of(node), std::move(readiness));
+  node.job->on_first_wait([this, &node] { give_way(node); });
   node.job->start([this, &node] { on_job_done(node); });
 }
 
@@ -306,6 +335,7 @@ void Walk::on_children_done(Node& node) {
   node.changes = patience == Patience::assumes_it;
   if (patience != Patience::waits) return end(node, node.changes ? Outcome::ready : Outcome::stalled);
   if (run_.is_halted()) return fail_node(node, Failure(run_.halt_error("while waiting for " + node.row->waiting_for)));
+  give_way(node);
   if (node.polls == 0) run_.announce(Progress::Step::waiting, *node.row);
   run_.loop.post_after(run_.pause(node.polls++, Duration(500), Duration(10'000)), [this, &node] { refresh(node); });
 }
@@ -343,6 +373,7 @@ void Walk::fail_node(Node& node, const Failure& failure) {
 void Walk::end(Node& node, Outcome outcome) {
   if (outcome == Outcome::excluded) run_.records.withdraw(node.id);
   if (node.polls > 0) run_.announce(Progress::Step::done, node.row ? *node.row : Row{.id = node.id});
+  pass_gates(node);
   if (std::exchange(node.outcome, outcome) == Outcome::pending) {
     for (Node* dependant : node.dependants) {
       if (--dependant->unmet == 0) schedule(*dependant);

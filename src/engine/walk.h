@@ -5,8 +5,8 @@
 #include <string>
 #include <unordered_set>
 
+#include "engine/analysis.h"
 #include "engine/node.h"
-#include "engine/ordering.h"
 #include "engine/rows.h"
 #include "engine/run.h"
 
@@ -16,7 +16,7 @@ namespace graft::engine {
 // or hands it to a job. All of it runs on the loop's thread.
 class Walk {
  public:
-  Walk(Run& run, const Stack& stack, const Edges& edges);
+  Walk(Run& run, const Stack& stack, const Analysis& analysis);
 
   void run();
   bool has_stalled() const;
@@ -27,8 +27,10 @@ class Walk {
 
  private:
   Node& add_node(std::string id, const Resource& resource, Frame& frame, Node* parent);
-  std::vector<Node*> add_graph(Frame& frame, const Edges& edges, Node* parent);
+  std::vector<Node*> add_graph(Frame& frame, const Analysis& analysis, Node* parent);
   void schedule(Node& node);
+  void pass_gates(Node& node);
+  void give_way(Node& waiter);
 
   void begin(Node& node);
   bool follows_dependencies(Node& node);
@@ -49,6 +51,7 @@ class Walk {
   const Stack& stack_;
   std::deque<Frame> frames_;
   std::deque<Node> nodes_;
+  std::deque<ClosedGate> gates_;
   std::vector<Node*> roots_;
   std::unordered_set<std::string_view> read_by_outputs_;
   std::size_t open_roots_ = 0;

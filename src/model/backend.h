@@ -197,11 +197,19 @@ class Backend {
   virtual Written write(const Change& change, const Preview& preview) = 0;
 };
 
+// An order between whole groups, such as workloads and custom resources, that makes nothing depend on anything.
+// Where two such orders cannot both hold, that of the group whose name sorts first does.
+struct Ranking {
+  std::vector<std::string> groups;   // that it is in
+  std::vector<std::string> follows;  // it is written after the members of these groups, and torn down before them
+};
+
 // What a resource says about itself before anything is contacted.
 struct Outline {
-  // A resource comes after those that provide what it needs, within one target: "namespace/web", "kind/group/Widget".
+  // A resource depends on those that provide what it needs: "namespace/web", "kind/group/Widget".
   std::vector<std::string> provides;
   std::vector<std::string> needs;
+  Ranking ranking;
   std::string needs_ledger;  // what of it is lost with the ledger, if anything: "its generated value"
 };
 
@@ -233,6 +241,7 @@ class Driver {
   virtual Traits traits() const = 0;
   // Contacts no cluster and no cloud. Whatever depends on another resource is unknown in the body and the target.
   virtual Outline inspect(const Subject& subject, Diagnostics& diagnostics) = 0;
+  virtual Ranking rank_at_teardown(const Record& /*record*/) const { return {}; }
   // Reads the subject's stack, type, target and folder. The target has no unknown part. The engine connects once a
   // run for each distinct kind, provider_of(type) and target, so a backend may cache what is true for one run.
   virtual std::shared_ptr<Backend> connect(const Subject& subject) = 0;

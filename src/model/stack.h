@@ -85,6 +85,7 @@ struct Stack {
   StackName name;
   Graph graph;
   cel::Template outputs;  // a map
+  Value lifecycle;        // the defaults, which dialects::apply_lifecycle_defaults hands to the resources
   Value providers;        // version constraints, by provider
   Value catalog;          // entries that outrank the built-in ones
   bool waits = false;     // for every resource to be ready

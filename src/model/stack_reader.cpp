@@ -5,6 +5,7 @@
 
 #include "core/keys.h"
 #include "core/text.h"
+#include "model/keep_marks.h"
 
 namespace graft {
 namespace {
@@ -43,6 +44,11 @@ Value take_lifecycle_annotations(Value& manifest) {
   return keys;
 }
 
+void honour_keep_mark(const Value& manifest, Value& lifecycle) {
+  const bool has_room = lifecycle.is_null() || (lifecycle.is_map() && !lifecycle.contains("delete"));
+  if (has_room && keep_mark_in(manifest)) lifecycle.set("delete", "abandon");
+}
+
 void read_template(const Value& item, Resource& resource, Diagnostics& diagnostics) {
   Value manifest = item["template"];
   if (!manifest.is_map() && !manifest.is_string()) {
@@ -53,6 +59,7 @@ void read_template(const Value& item, Resource& resource, Diagnostics& diagnosti
     const bool has_room = resource.lifecycle.is_null() || resource.lifecycle.is_map();
     if (has_room && !resource.lifecycle.contains(member.key)) resource.lifecycle.set(member.key, member.value);
   }
+  honour_keep_mark(manifest, resource.lifecycle);
   resource.body = cel::Template::compile(manifest, diagnostics);
 }
 
@@ -167,6 +174,7 @@ Resource read_resource(const Value& item, const std::string& folder, Diagnostics
 Resource read_manifest(std::string id, Value manifest, const std::string& folder) {
   Resource resource{.id = std::move(id), .position = manifest.position(), .folder = folder};
   resource.lifecycle = take_lifecycle_annotations(manifest);
+  honour_keep_mark(manifest, resource.lifecycle);
   resource.body = cel::Template::literal(std::move(manifest));
   return resource;
 }
@@ -185,8 +193,12 @@ Stack read_stack(const Value& document, const std::string& folder, Diagnostics& 
                 read_text(document["metadata"]["namespace"], diagnostics)};
 
   const Value& spec = document["spec"];
-  check_keys(spec, "a Stack's spec",
-             {"vars", "targets", "resources", "outputs", "suspend", "approval", "serviceAccountName"}, diagnostics);
+  check_keys(
+      spec, "a Stack's spec",
+      {"vars", "targets", "resources", "outputs", "suspend", "approval", "serviceAccountName", "lifecycle", "wait"},
+      diagnostics);
+  stack.lifecycle = spec["lifecycle"];
+  if (!spec["wait"].is_null()) diagnostics.attempt({}, [&] { stack.waits = spec["wait"].as_bool(); });
   stack.graph.variables = Value::map({{"vars", read_map(spec, "vars", diagnostics)}});
   const Value targets = read_map(spec, "targets", diagnostics);
   for (const Member& target : targets.members()) {

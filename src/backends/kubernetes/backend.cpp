@@ -28,6 +28,21 @@ Value own_fields_of(Value manifest) {
   return manifest;
 }
 
+// Nothing tells when each API server has taken up an updated CRD, other than that it stops refusing what that allows.
+// A refused request had no effect, so it can be made again.
+template <typename Step>
+auto once_crd_is_served(const Task& task, const Step& step) {
+  for (int attempt = 0;; ++attempt) {
+    try {
+      return step(task);
+    } catch (const kube::ApiFailure& failure) {
+      const bool is_by_schema = failure.code() >= 422 && failure.error().kind == ErrorKind::terminal;
+      if (!is_by_schema || !task.kinds.may_be_outdated(task.address.group, task.address.kind)) throw;
+    }
+    task.client.time().sleep_for(backoff(attempt, Duration(50), Duration(2000)));
+  }
+}
+
 class ClusterBackend final : public Backend {
  public:
   ClusterBackend(const kube::Client& client, std::string space, ReadListener on_read)
@@ -95,7 +110,7 @@ class ClusterBackend final : public Backend {
     const Task task{client_, kinds_, change};
     switch (change.operation) {
       case Operation::create: return preview_create(task);
-      case Operation::update: return preview_update(task);
+      case Operation::update: return once_crd_is_served(task, preview_update);
       case Operation::release: return preview_release(task);
       case Operation::remove: break;
     }
@@ -104,7 +119,8 @@ class ClusterBackend final : public Backend {
 
   Written write(const Change& change, const Preview& preview) override {
     const Task task{client_, kinds_, change};
-    Written written = carry_out(task, preview);
+    Written written = once_crd_is_served(task, [&](const Task&) { return carry_out(task, preview); });
+    if (task.address.is_crd() && change.operation == Operation::update) kinds_.note_updated_crd(written.observed.value);
     const Observation& present = written.observed.presence == Presence::present ? written.observed : change.observed;
     if (on_read_ && present.presence == Presence::present) {
       on_read_({client_, *detail_of(present).resource, task.address.space, task.address.name,

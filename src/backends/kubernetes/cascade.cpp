@@ -1,6 +1,7 @@
 // Deleting a Namespace or a CRD deletes all that it holds. This finds what would be lost.
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -13,11 +14,26 @@ namespace {
 
 constexpr std::size_t most_named_contents = 10;
 constexpr int longest_owner_chain = 16;
+constexpr std::array unused_namespaces{"kube-node-lease", "kube-public"};
 
 struct Content {
   Address address;
   Value metadata;
+  const kube::ApiResource* kind;
 };
+
+// What Kubernetes, GKE, OpenShift and Istio put into a new Namespace.
+bool is_known_platform_object(const Address& address) {
+  static const std::map<std::string, std::set<std::string>> names{
+      {"/ConfigMap",
+       {"kube-root-ca.crt", "openshift-service-ca.crt", "config-service-cabundle", "config-trusted-cabundle",
+        "odh-trusted-ca-bundle", "istio-ca-root-cert", "istio-ca-crl"}},
+      {"/ResourceQuota", {"gke-resource-quotas"}},
+      {"/ServiceAccount", {"default"}},
+      {"rbac.authorization.k8s.io/RoleBinding", {"system:deployers", "system:image-builders", "system:image-pullers"}}};
+  const auto found = names.find(address.group + "/" + address.kind);
+  return found != names.end() && found->second.contains(address.name);
+}
 
 // The objects that would go along with one Namespace or CRD.
 class Contents {
@@ -31,7 +47,8 @@ class Contents {
       for (const Value& object : lists[at]) {
         const Value& metadata = object["metadata"];
         const Address address{group, kinds[at].kind, metadata["namespace"].str(), metadata["name"].str()};
-        by_address_[address.str()] = &by_uid_.emplace(metadata["uid"].str(), Content{address, metadata}).first->second;
+        by_address_[address.str()] =
+            &by_uid_.emplace(metadata["uid"].str(), Content{address, metadata, &kinds[at]}).first->second;
       }
     }
   }
@@ -97,18 +114,44 @@ class Contents {
       return (has_service || is_mirrored) && goes_with("Service", address.name);
     }
     if (address.is_secret()) {
-      const std::string& account = content.metadata["annotations"]["kubernetes.io/service-account.name"].str();
-      return !account.empty() && address.name.starts_with(account + "-token-") && goes_with("ServiceAccount", account);
+      const Value& annotations = content.metadata["annotations"];
+      for (const char* key :
+           {"kubernetes.io/service-account.name", "openshift.io/internal-registry-auth-token.service-account"}) {
+        const std::string& account = annotations[key].str();
+        const bool is_generated =
+            address.name.starts_with(account + "-token-") || address.name.starts_with(account + "-dockercfg-");
+        if (!account.empty() && is_generated) return goes_with("ServiceAccount", account);
+      }
     }
-    if (address.is("", "ConfigMap"))
-      return address.name == "kube-root-ca.crt" || address.name == "openshift-service-ca.crt";
-    return address.is("", "ServiceAccount") && address.name == "default";
+    return task_.address.is_namespace() && is_put_there_by_platform(content);
+  }
+
+  // A platform that graft does not know is told by its having filled the namespaces that nobody deploys to.
+  bool is_put_there_by_platform(const Content& content) const {
+    const Address& address = content.address;
+    if (is_known_platform_object(address) || content.metadata["labels"].contains("olm.copiedFrom")) return true;
+    if (address.holds_data()) return false;
+    return std::ranges::all_of(unused_namespaces, [&](const char* space) {
+      return space != address.space && names_in(*content.kind, space).contains(address.name);
+    });
+  }
+
+  const std::set<std::string>& names_in(const kube::ApiResource& kind, const std::string& space) const {
+    const auto [names, is_new] = names_elsewhere_.try_emplace(kind.collection(space));
+    if (!is_new) return names->second;
+    try {
+      for (const Value& object : list(kind, space)) names->second.insert(object["metadata"]["name"].str());
+    } catch (const Failure& failure) {
+      if (failure.error().kind != ErrorKind::denied) throw;
+    }
+    return names->second;
   }
 
   const Task& task_;
   std::map<std::string, Content> by_uid_;
   std::map<std::string, const Content*> by_address_;
   std::set<std::pair<std::string, std::string>> listed_kinds_;
+  mutable std::map<std::string, std::set<std::string>> names_elsewhere_;
 };
 
 std::vector<std::string> foreign_in_namespace(const Task& task) {

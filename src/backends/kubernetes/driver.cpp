@@ -4,6 +4,7 @@
 
 #include "backends/kubernetes/backend.h"
 #include "backends/kubernetes/builtin_kinds.h"
+#include "backends/kubernetes/implied_order.h"
 #include "backends/kubernetes/manifest.h"
 #include "backends/kubernetes/target.h"
 #include "core/json_writer.h"
@@ -11,22 +12,6 @@
 
 namespace graft::kubernetes {
 namespace {
-
-constexpr const char* rbac_group = "rbac.authorization.k8s.io";
-
-// The server refuses a Pod whose account is missing, and a binding to a missing role from all but an administrator.
-void add_references(const Value& manifest, const Address& address, Outline& outline) {
-  const auto name_of = [&](const std::string& kind, const std::string& name) {
-    return fmt::format("object/{}/{}/{}", kind, kind == "ClusterRole" ? "" : address.space, name);
-  };
-  if (address.is("", "ServiceAccount") || address.is(rbac_group, "Role") || address.is(rbac_group, "ClusterRole")) {
-    outline.provides.push_back(name_of(address.kind, address.name));
-  } else if (address.is("", "Pod")) {
-    outline.needs.push_back(name_of("ServiceAccount", manifest["spec"]["serviceAccountName"].str()));
-  } else if (address.group == rbac_group) {
-    outline.needs.push_back(name_of(manifest["roleRef"]["kind"].str(), manifest["roleRef"]["name"].str()));
-  }
-}
 
 class KubernetesDriver final : public ClusterDriver {
  public:
@@ -45,23 +30,21 @@ class KubernetesDriver final : public ClusterDriver {
     check_target(subject, diagnostics);
     if (!check_identity(manifest, diagnostics)) return {};
 
-    Outline outline;
     Address address = declared_address(manifest);
     const BuiltinGroup* builtin = builtin_group(address.group);
-    if (builtin == nullptr) outline.needs.push_back(fmt::format("kind/{}/{}", address.group, address.kind));
-    if (builtin == nullptr || !builtin->is_cluster_wide(address.kind)) {
-      if (address.space.empty() && !manifest["metadata"]["namespace"].is_unknown())
-        address.space = likely_space(subject);
-      // One whose name is computed is ordered by that expression.
-      if (!address.space.empty()) outline.needs.push_back("namespace/" + address.space);
+    if (builtin != nullptr && builtin->is_cluster_wide(address.kind)) {
+      address.space.clear();
+    } else if (address.space.empty() && !manifest["metadata"]["namespace"].is_unknown()) {
+      address.space = likely_space(subject);
     }
-    if (address.is_namespace() && !address.name.empty()) outline.provides.push_back("namespace/" + address.name);
-    if (address.is_crd()) {
-      const Value& spec = manifest["spec"];
-      outline.provides.push_back(fmt::format("kind/{}/{}", spec["group"].str(), spec["names"]["kind"].str()));
-    }
-    if (!address.name.empty()) add_references(manifest, address, outline);
-    return outline;
+    const Value& cluster = subject.target["kubernetes"];
+    std::string secret_space = subject.stack.space;
+    if (secret_space.empty() && cluster.contains("kubeconfigSecret")) secret_space = likely_space({});
+    return outline_of(manifest, address, cluster, secret_space);
+  }
+
+  Ranking rank_at_teardown(const Record& record) const override {
+    return record.address.empty() ? Ranking() : teardown_ranking(Address::parse(record.address), record.place);
   }
 
   kube::Client client_of(const Subject& subject) override {

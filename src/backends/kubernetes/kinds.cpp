@@ -33,6 +33,18 @@ void Kinds::learn_from_crd(const Value& crd) {
   }
 }
 
+void Kinds::note_updated_crd(const Value& crd) {
+  const Lock lock(mutex_);
+  updated_[{crd["spec"]["group"].str(), crd["spec"]["names"]["kind"].str()}] = client_.time().now();
+}
+
+bool Kinds::may_be_outdated(const std::string& group, const std::string& kind) {
+  constexpr std::chrono::seconds longest_lag{20};
+  const Lock lock(mutex_);
+  const auto found = updated_.find({group, kind});
+  return found != updated_.end() && client_.time().now() < found->second + longest_lag;
+}
+
 std::shared_ptr<const kube::ApiResource> Kinds::resource_of(const std::string& group, const std::string& kind,
                                                             const std::string& api_version) {
   const Key key{api_version.empty() ? group + "/" : api_version, kind};

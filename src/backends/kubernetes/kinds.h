@@ -27,6 +27,9 @@ class Kinds {
   std::optional<Form> form_of(const std::string& api_version, const std::string& kind, bool fresh = false);
   // The server publishes a CRD's schema only some time after it is written, and a plan does not write it at all.
   void learn_from_crd(const Value& crd);
+  // For a while after a CRD is updated, a server may go on judging its objects by the old one.
+  void note_updated_crd(const Value& crd);
+  bool may_be_outdated(const std::string& group, const std::string& kind);
   // Where to find its objects: in that version if it is served, else in any. Null if none is.
   std::shared_ptr<const kube::ApiResource> resource_of(const std::string& group, const std::string& kind,
                                                        const std::string& api_version);
@@ -40,6 +43,7 @@ class Kinds {
   Mutex mutex_;
   std::map<Key, Form> declared_ ABSL_GUARDED_BY(mutex_);
   std::map<Key, Form> published_ ABSL_GUARDED_BY(mutex_);
+  std::map<Key, Clock::time_point> updated_ ABSL_GUARDED_BY(mutex_);
   std::map<Key, std::shared_ptr<const kube::ApiResource>> resources_ ABSL_GUARDED_BY(mutex_);
 };
 

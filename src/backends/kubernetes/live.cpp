@@ -5,6 +5,7 @@
 #include "backends/kubernetes/field_owners.h"
 #include "backends/kubernetes/manifest.h"
 #include "backends/kubernetes/readiness.h"
+#include "model/keep_marks.h"
 
 namespace graft::kubernetes {
 namespace {
@@ -32,6 +33,15 @@ std::vector<std::string> other_stacks_in(const Value& managed_fields, const Fiel
     if (stack && std::find(stacks.begin(), stacks.end(), stack->str()) == stacks.end()) stacks.push_back(stack->str());
   }
   return stacks;
+}
+
+// Helm, Argo CD and Flux read their marks from the live object. One that graft wrote beside `delete: always` has been
+// overruled.
+bool is_marked_to_keep(const Subject& subject, const Value& object) {
+  if (!subject.body.is_null() || !subject.record) return false;
+  const std::optional<std::string> mark = keep_mark_in(object);
+  return mark &&
+         (!subject.lifecycle.on_delete || std::ranges::count(subject.record->entries, *mark, &OwnedEntry::path) == 0);
 }
 
 // An entry that a webhook rewrites counts as met, or the engine would write it for ever. Previews report it.
@@ -67,6 +77,7 @@ Observation observation_of(const Subject& subject, const Address& address, Value
 
   observed.entries = entries_of(object, address);
   observed.overrides = lifecycle_keys_in(object["metadata"]["annotations"]);
+  if (is_marked_to_keep(subject, object)) observed.overrides.set("delete", "abandon");
   observed.other_stacks = other_stacks_in(detail.managed_fields, manager);
   observed.terminating = !object["metadata"]["deletionTimestamp"].is_null();
   observed.unready = why_unready(object, address);

@@ -4,6 +4,8 @@
 
 #include "catalog/catalog.h"
 #include "controller/conditions.h"
+#include "dialects/depends_on.h"
+#include "dialects/lifecycle_defaults.h"
 #include "model/stack_reader.h"
 
 namespace graft::controller {
@@ -50,7 +52,9 @@ class StackKind final : public Kind {
   Stack declare(const Value& object, Surroundings& surroundings) const override {
     Diagnostics diagnostics;
     Stack stack = read_stack(object, "", diagnostics);
+    dialects::follow_depends_on(stack.graph, surroundings.context().default_namespace, diagnostics);
     dialects::translate(stack.graph, surroundings.context(), diagnostics);
+    dialects::apply_lifecycle_defaults({}, stack, diagnostics);
     diagnostics.throw_if_any();
     if (stack.graph.resources.empty()) {
       fail(ErrorKind::input, "the Stack holds no resources", "to tear it down, delete the Stack");

@@ -9,21 +9,11 @@
 #include "core/text.h"
 #include "dialects/kro/conform.h"
 #include "dialects/kro/status_waits.h"
+#include "dialects/lifecycle_defaults.h"
 #include "model/stack_reader.h"
 
 namespace graft::dialects::kro {
 namespace {
-
-// An instance's lifecycle keys are its resources' defaults. A resource's own role is not overridden by them.
-Value inherited_lifecycle(const Value& of_instance, Value own) {
-  if (!of_instance.is_map() || (!own.is_map() && !own.is_null())) return own;
-  const bool has_role = own.contains("role");
-  for (const Member& member : of_instance.members()) {
-    const bool set_by_role = member.key == "create" || member.key == "update" || member.key == "delete";
-    if (!own.contains(member.key) && !(has_role && set_by_role)) own.set(member.key, member.value);
-  }
-  return own;
-}
 
 // As in kro, a field is left out while what it reads is missing.
 Value status_of(const Definition& definition, const Value& instance, const Value& values) {

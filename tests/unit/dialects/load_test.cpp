@@ -35,6 +35,58 @@ TEST(Load, SaysWhatIsMissing) {
               HasSubstr("generateName cannot serve"));
 }
 
+std::string annotated_map(const std::string& name, const std::string& annotations) {
+  return fmt::format("---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {}, annotations: {{{}}}}}}}\n", name,
+                     annotations);
+}
+
+std::string lifecycle_given(const std::string& annotations, const std::vector<std::string>& flags = {}) {
+  return to_json(
+      loaded(annotated_map("a", annotations), {.stack = "s", .lifecycle = flags}).graph.resources.at(0).lifecycle);
+}
+
+TEST(Load, OtherToolsMarksMeanAbandonUnlessGraftsOwnKeySaysOtherwise) {
+  for (const char* mark :
+       {"helm.sh/resource-policy: keep", "argocd.argoproj.io/sync-options: 'Replace=true,Delete=false'",
+        "argocd.argoproj.io/sync-options: Prune=false", "kustomize.toolkit.fluxcd.io/prune: Disabled"}) {
+    EXPECT_EQ(lifecycle_given(mark, {"delete=always"}), R"({"delete":"abandon"})") << mark;
+  }
+  EXPECT_EQ(lifecycle_given("helm.sh/resource-policy: keep, graft.dev/delete: always"), R"({"delete":"always"})");
+  EXPECT_EQ(lifecycle_given("argocd.argoproj.io/sync-options: Prune=true"), "null");
+}
+
+TEST(Load, DefaultsGiveWayToAResourcesKeysAndRole) {
+  EXPECT_EQ(lifecycle_given("graft.dev/role: watcher", {"delete=always", "adopt=false", "takeover=true"}),
+            R"({"role":"watcher","takeover":"true"})");
+  const Stack stack = loaded(
+      "apiVersion: graft.dev/v1alpha1\nkind: Stack\nmetadata: {name: s}\n"
+      "spec: {lifecycle: {delete: always, conflict: fail}, resources: [{id: a, type: t, lifecycle: {update: "
+      "never}}]}\n",
+      {.lifecycle = {"role=donor"}});
+  EXPECT_EQ(to_json(stack.graph.resources.at(0).lifecycle), R"({"conflict":"fail","role":"donor","update":"never"})");
+  EXPECT_THAT(thrown_by([] { lifecycle_given("", {"takover=true"}); }), HasSubstr("did you mean \"takeover\""));
+  EXPECT_THAT(thrown_by([] { lifecycle_given("", {"takeover"}); }), HasSubstr("KEY=VALUE"));
+}
+
+TEST(Load, AHookIsLeftOutOnlyIfNoInstallOrUpgradeRunsIt) {
+  const Stack stack = loaded(annotated_map("a", "helm.sh/hook: 'pre-delete, test'") +
+                             annotated_map("b", "helm.sh/hook: 'pre-rollback,pre-upgrade'") +
+                             annotated_map("c", "argocd.argoproj.io/hook: PostDelete"));
+  ASSERT_EQ(stack.graph.resources.size(), 1);
+  EXPECT_EQ(stack.graph.resources[0].id, "configmap/b");
+}
+
+TEST(Load, DependsOnFindsAManifestThatNamesNoNamespace) {
+  const auto depending_on = [](const std::string& text) {
+    return loaded(annotated_map("a", "config.kubernetes.io/depends-on: '" + text + "'") + annotated_map("b", ""))
+        .graph.resources.at(0)
+        .depends_on;
+  };
+  EXPECT_THAT(depending_on("/namespaces/default/ConfigMap/b, /Namespace/outside"), testing::ElementsAre("configmap/b"));
+  EXPECT_THAT(depending_on("/namespaces/other/ConfigMap/b"), testing::IsEmpty());
+  EXPECT_THAT(thrown_by([&] { depending_on("ConfigMap/b"); }), HasSubstr("cannot hold \"ConfigMap/b\""));
+}
+
 TEST(Load, AVarTakesTheFormOfWhatItOverrides) {
   const Stack stack = loaded(
       "apiVersion: graft.dev/v1alpha1\nkind: Stack\nmetadata: {name: s}\n"

@@ -31,6 +31,40 @@ TEST(Ordering, ANamespaceComesFirstUnlessItReadsFromItsContents) {
   EXPECT_EQ(edges, (Edges{{1}, {2}, {}}));
 }
 
+// Each pair that the gates order, as "LATER>EARLIER".
+std::vector<std::string> gated(const std::vector<Ranking>& rankings, Edges edges) {
+  std::vector<std::string> pairs;
+  for (const Gate& gate : gates_for(rankings, edges)) {
+    add_as_node(gate, edges);
+    for (const std::size_t later : gate.later) {
+      for (const std::size_t earlier : gate.earlier) pairs.push_back(fmt::format("{}>{}", later, earlier));
+    }
+  }
+  EXPECT_THAT(find_cycles(edges), IsEmpty());
+  std::ranges::sort(pairs);
+  return pairs;
+}
+
+const Ranking workload{.groups = {"a"}, .follows = {"b"}};
+const Ranking custom{.follows = {"a"}};
+const Ranking basic{.groups = {"b"}};
+
+TEST(Ordering, ARankingGivesWayOnlyForThePairsThatAreDeclaredOtherwise) {
+  EXPECT_THAT(gated({workload, workload, custom, custom}, {{}, {}, {}, {}}), ElementsAre("2>0", "2>1", "3>0", "3>1"));
+  EXPECT_THAT(gated({workload, workload, custom, custom}, {{}, {2}, {}, {}}), ElementsAre("2>0", "3>0", "3>1"));
+  EXPECT_THAT(gated({workload, workload, custom, custom}, {{2}, {3}, {}, {}}), ElementsAre("3>0"));
+}
+
+TEST(Ordering, OfTwoRankingsThatCollideTheFirstByNameHolds) {
+  EXPECT_THAT(gated({workload, custom, basic}, {{}, {}, {1}}), ElementsAre("1>0"));
+}
+
+TEST(Ordering, LargeGroupsShareOneGate) {
+  std::vector<Ranking> rankings(10'000, workload);
+  rankings.resize(20'000, custom);
+  EXPECT_EQ(gates_for(rankings, Edges(rankings.size())).size(), 1);
+}
+
 std::vector<std::string> suffixes_for(const std::string& for_each) {
   Diagnostics diagnostics;
   const Resource resource =
