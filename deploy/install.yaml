@@ -91,7 +91,7 @@ spec:
                       description: Expressions that must all hold for it to be in the stack.
                       x-kubernetes-preserve-unknown-fields: true
                     lifecycle:
-                      description: 'What graft may do to it: role, create, update, delete, adopt, replace, conflict, initial, tags and cascade.'
+                      description: 'What graft may do to it: role, create, update, delete, adopt, replace, conflict, takeover, exclusive, initial, tags and cascade.'
                       x-kubernetes-preserve-unknown-fields: true
                     module:
                       description: A Terraform module, by source or inline, that adopts what exists.
@@ -114,6 +114,9 @@ spec:
                 enum:
                 - automatic
                 - manual
+              lifecycle:
+                description: Defaults for the lifecycle of every resource.
+                x-kubernetes-preserve-unknown-fields: true
               outputs:
                 type: object
                 description: Values to publish in status.outputs.
@@ -128,6 +131,9 @@ spec:
                 type: object
                 description: Values that expressions read as vars.NAME.
                 x-kubernetes-preserve-unknown-fields: true
+              wait:
+                type: boolean
+                description: If true, every object has to be ready before its dependants and the Stack are.
             x-kubernetes-preserve-unknown-fields: true
           status:
             type: object
