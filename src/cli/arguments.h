@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "input/sources.h"
 #include "wiring/toolkit.h"
 
 namespace graft::cli {
@@ -14,6 +15,10 @@ struct Arguments {
   std::vector<std::string> files;
   std::vector<std::string> vars;
   std::vector<std::string> lifecycle;
+  std::vector<std::string> var_file_names;
+  std::vector<input::Source> var_files;  // read from those names, or from a saved plan
+  std::vector<std::string> only;
+  std::vector<std::string> skip;
   std::vector<std::string> types;
   std::vector<std::string> tags;
   std::string from_state;
@@ -25,6 +30,7 @@ struct Arguments {
   std::string space;
   std::string timeout = "30m";
   std::string parallel = "auto";
+  std::string to_ledger;
   std::string plan_out;
   std::string plan_in;
   std::string serve;
@@ -33,6 +39,7 @@ struct Arguments {
   std::string listen;
   std::string trusted_namespaces = "graft-system";
   std::string shard;
+  bool debug = false;
   bool yes = false;
   bool wait = false;
   bool detailed_exit_code = false;
@@ -40,6 +47,7 @@ struct Arguments {
 
   wiring::KubeFlags kube() const { return {kubeconfig, context, space}; }
   bool wants_json() const { return output == "json"; }
+  bool wants_markdown() const { return output == "markdown"; }
 };
 
 }  // namespace graft::cli

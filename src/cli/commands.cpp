@@ -19,7 +19,16 @@ const Flags input_flags{
     {"stack", 0, "NAME", "The stack's name; loose manifests need it", &Arguments::stack},
     {"var", 0, "NAME=VALUE", "Overrides one of spec.vars; may be repeated", &Arguments::vars},
     {"lifecycle", 0, "KEY=VALUE", "A lifecycle default for every resource; may be repeated", &Arguments::lifecycle},
+    {"var-file", 0, "FILE", "Overrides spec.vars from YAML, JSON or tfvars; may be repeated",
+     &Arguments::var_file_names},
 };
+const Flags selection_flags{
+    {"only", 0, "ID", "Run this resource and what it needs, and prune nothing; may be repeated", &Arguments::only},
+    {"skip", 0, "ID", "Leave out this resource and its dependants, and prune nothing; may be repeated",
+     &Arguments::skip},
+};
+const Flag debug_flag{"debug", 0, "", "Log calls and providers' logs to standard error, without secrets",
+                      &Arguments::debug};
 const Flags kube_flags{
     {"kubeconfig", 0, "FILE", "The kubeconfig to use, in place of KUBECONFIG", &Arguments::kubeconfig},
     {"context", 0, "NAME", "The kubeconfig context to use", &Arguments::context},
@@ -36,7 +45,7 @@ const Flags run_flags{
     timeout_flag,
     {"parallel", 0, "N", "Writes at once, for each cluster or account; auto is 16, and up to 64 for a cluster",
      &Arguments::parallel},
-    output_flag({"text", "json"}),
+    output_flag({"text", "json", "markdown"}),
 };
 
 std::vector<Command> stack_commands() {
@@ -44,14 +53,14 @@ std::vector<Command> stack_commands() {
       {"plan",
        "Show what apply would do; write nothing",
        run_plan,
-       input_flags + ledger_flags + run_flags +
+       input_flags + selection_flags + ledger_flags + run_flags +
            Flags{{"detailed-exitcode", 0, "", "Exit with 2 if changes are pending", &Arguments::detailed_exit_code},
                  {"out", 0, "FILE", "Save the plan for apply --plan; the file holds secrets", &Arguments::plan_out}},
        {"graft plan -f network.yaml", "helm template ./chart | graft plan -f - --stack web --detailed-exitcode"}},
       {"apply",
        "Adopt what exists, create what does not, and prune what has left the stack",
        run_apply,
-       input_flags + ledger_flags + run_flags +
+       input_flags + selection_flags + ledger_flags + run_flags +
            Flags{yes_flag,
                  {"wait", 0, "", "Wait until every object is ready", &Arguments::wait},
                  {"plan", 0, "FILE", "Carry out a saved plan, in place of -f", &Arguments::plan_in}},
@@ -159,6 +168,9 @@ const std::vector<Command>& commands() {
     std::vector<Command> table;
     for (const auto& group : {stack_commands(), ledger_commands(), controller_commands(), tool_commands()}) {
       table.insert(table.end(), group.begin(), group.end());
+    }
+    for (Command& command : table) {
+      if (command.run != run_completion && command.run != run_manual) command.flags.push_back(debug_flag);
     }
     return table;
   }();

@@ -1,5 +1,6 @@
 #include "cli/declaration.h"
 
+#include "cli/var_files.h"
 #include "dialects/load.h"
 #include "engine/engine.h"
 #include "wiring/cluster_reader.h"
@@ -23,10 +24,13 @@ Declaration declare(const std::vector<input::Source>& sources, const Arguments& 
       .default_namespace = wiring::default_namespace(arguments.kube()),
       .validate = [drivers = declaration.toolkit.drivers](
                       const Stack& stack, Diagnostics& faults) { engine::validate(stack, drivers, faults); },
+      .pin_providers = declaration.toolkit.pin_providers,
       .read_object = purpose == Purpose::check ? nullptr : wiring::cluster_reader(arguments.kube())};
-  const dialects::LoadOptions options{arguments.stack, arguments.vars, purpose == Purpose::check, context,
-                                      arguments.lifecycle};
+  dialects::LoadOptions options{arguments.stack, arguments.vars, purpose == Purpose::check, context,
+                                arguments.lifecycle};
   Diagnostics diagnostics;
+  options.var_files = parse_var_files(arguments.var_files, diagnostics);
+  diagnostics.throw_if_any();  // or each variable that a faulty file sets would be reported too
   Stack& stack = declaration.stack = dialects::load_stack(sources, options, diagnostics);
   if (purpose == Purpose::check || !diagnostics.errors().empty()) {
     engine::validate(stack, declaration.toolkit.drivers, diagnostics);

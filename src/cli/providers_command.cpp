@@ -51,7 +51,7 @@ int run_providers(const Arguments& arguments) {
     const plugin::Installed used = plugin::find_provider(installed.back().name, environment);
     if (used.version == installed.back().version) continue;
     print_warnings({{ErrorKind::terminal, fmt::format("graft goes on using {}", used.binary.string()),
-                     "remove that one, or name the new one's folder first in GRAFT_PROVIDER_PATH"}});
+                     "pin the new one in spec.providers, or name its folder first in GRAFT_PROVIDER_PATH"}});
   }
   print_providers(installed, arguments);
   return exit_success;

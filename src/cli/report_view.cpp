@@ -150,6 +150,14 @@ std::string render_result(const Report& result, const Painter& paint) {
   return text;
 }
 
+std::string render_summary(const Report& report, bool is_done) {
+  return summary_of(report, is_done ? &Tally::done : &Tally::planned);
+}
+
+std::string render_one_row(const Row& row, const Painter& paint) {
+  return is_worth_showing(row) ? render_row(row, std::max<std::size_t>(row.id.size(), 1), paint) : "";
+}
+
 std::string render_outputs(const Value& outputs, std::string_view indent, const Painter& paint) {
   std::string text;
   for (const Member& output : outputs.members()) {

@@ -8,6 +8,7 @@
 #include "cli/declaration.h"
 #include "cli/interruption.h"
 #include "cli/ledger_access.h"
+#include "cli/markdown_view.h"
 #include "cli/progress_view.h"
 #include "cli/report_view.h"
 #include "cli/saved_plan.h"
@@ -39,7 +40,8 @@ auto with_progress(const char* doing, const Arguments& arguments, Clock::time_po
                               .deadline = deadline,
                               .stop = &interruption(),
                               .wait_until_ready = arguments.wait,
-                              .on_progress = [&](const engine::Progress& progress) { view.on_progress(progress); }});
+                              .on_progress = [&](const engine::Progress& progress) { view.on_progress(progress); },
+                              .selection = {arguments.only, arguments.skip}});
 }
 
 engine::Plan make_plan(const engine::Work& work, const Arguments& arguments, Clock::time_point deadline,
@@ -50,22 +52,27 @@ engine::Plan make_plan(const engine::Work& work, const Arguments& arguments, Clo
   return plan;
 }
 
-void print_json(const Report& report) { print_result(to_pretty_json(to_value(report)) + "\n"); }
+bool wants_document(const Arguments& arguments) { return arguments.wants_json() || arguments.wants_markdown(); }
 
-// With -o json a program reads standard output, so it gets its one document whatever happens.
+void print_document(const Report& report, const Arguments& arguments, bool is_done) {
+  print_result(arguments.wants_json() ? to_pretty_json(to_value(report)) + "\n" : render_markdown(report, is_done));
+}
+
+// With -o json or markdown a program reads standard output, so it gets its one document whatever happens.
 int reporting_failure(const Arguments& arguments, const std::function<int()>& command) {
   catch_interruptions();
   try {
     return command();
   } catch (const Failure& failure) {
-    if (arguments.wants_json()) print_json({.stack = arguments.stack, .errors = failure.errors()});
+    if (wants_document(arguments))
+      print_document({.stack = arguments.stack, .errors = failure.errors()}, arguments, false);
     throw;
   }
 }
 
 void show_plan(const Report& plan, const Arguments& arguments) {
   print_warnings(plan.warnings);
-  if (!arguments.wants_json()) {
+  if (!wants_document(arguments)) {
     print_result(render_plan(plan, Painter(Stream::results)));
   } else if (!arguments.yes) {
     print_message(render_plan(plan, Painter(Stream::messages)));
@@ -102,8 +109,8 @@ int plan_then_write(const Course& course, const Arguments& arguments) {
   print_warnings(result.warnings);
   result.warnings.insert(result.warnings.begin(), planned.warnings.begin(), planned.warnings.end());
   print_errors(errors_of(result));
-  if (arguments.wants_json()) {
-    print_json(result);
+  if (wants_document(arguments)) {
+    print_document(result, arguments, true);
   } else {
     print_result(render_result(result, Painter(Stream::results)));
   }
@@ -130,8 +137,8 @@ int run_plan(const Arguments& arguments) {
     if (!plan.failed() && !arguments.plan_out.empty())
       save_plan(arguments.plan_out, std::move(sources), arguments, plan);
     print_warnings(plan.warnings);
-    if (arguments.wants_json()) {
-      print_json(plan);
+    if (wants_document(arguments)) {
+      print_document(plan, arguments, false);
     } else {
       print_result(render_plan(plan, Painter(Stream::results)));
     }

@@ -27,19 +27,34 @@ std::vector<std::string> texts_in(const Value& list) {
   return texts;
 }
 
-}  // namespace
-
-void save_plan(const std::string& file, std::vector<input::Source> sources, const Arguments& arguments,
-               const Report& plan) {
+Value sources_to_value(std::vector<input::Source> sources) {
   Value stored = Value::list();
   for (input::Source& source : sources) {
     stored.push_back(Value::map({{"name", std::move(source.name)}, {"bytes", base64_encode(source.bytes)}}));
   }
+  return stored;
+}
+
+std::vector<input::Source> sources_in(const Value& list) {
+  std::vector<input::Source> sources;
+  for (const Value& source : list.items()) {
+    sources.push_back({source["name"].as_string(), base64_decode(source["bytes"].as_string()).value_or("")});
+  }
+  return sources;
+}
+
+}  // namespace
+
+void save_plan(const std::string& file, std::vector<input::Source> sources, const Arguments& arguments,
+               const Report& plan) {
   const std::string salt = random_hex(16);
-  const Value document = Value::map({{"sources", std::move(stored)},
+  const Value document = Value::map({{"sources", sources_to_value(std::move(sources))},
                                      {"stack", plan.stack},
                                      {"vars", Value::strings(arguments.vars)},
                                      {"lifecycle", Value::strings(arguments.lifecycle)},
+                                     {"varFiles", sources_to_value(arguments.var_files)},
+                                     {"only", Value::strings(arguments.only)},
+                                     {"skip", Value::strings(arguments.skip)},
                                      {"ledger", arguments.ledger},
                                      {"context", arguments.context},
                                      {"namespace", arguments.space},
@@ -55,15 +70,16 @@ SavedPlan read_saved_plan(const std::string& file) {
   SavedPlan saved{.stack = document["stack"].as_string(),
                   .vars = texts_in(document["vars"]),
                   .lifecycle = texts_in(document["lifecycle"]),
+                  .var_files = sources_in(document["varFiles"]),
+                  .only = texts_in(document["only"]),
+                  .skip = texts_in(document["skip"]),
                   .ledger = document["ledger"].as_string(),
                   .context = document["context"].as_string(),
                   .space = document["namespace"].as_string(),
                   .places = texts_in(document["places"]),
                   .salt = document["salt"].as_string(),
                   .fingerprints = document["fingerprints"]};
-  for (const Value& source : document["sources"].items()) {
-    saved.sources.push_back({source["name"].as_string(), base64_decode(source["bytes"].as_string()).value_or("")});
-  }
+  saved.sources = sources_in(document["sources"]);
   return saved;
 }
 
@@ -73,6 +89,12 @@ Arguments arguments_for(const SavedPlan& saved, Arguments given) {
   }
   if (!given.lifecycle.empty()) fail(ErrorKind::input, "--plan brings its own --lifecycle, so it takes no other");
   given.lifecycle = saved.lifecycle;
+  if (!given.var_files.empty() || !given.only.empty() || !given.skip.empty()) {
+    fail(ErrorKind::input, "--plan brings its own input, so it does not go with --var-file, --only or --skip");
+  }
+  given.var_files = saved.var_files;
+  given.only = saved.only;
+  given.skip = saved.skip;
   given.stack = saved.stack;
   given.vars = saved.vars;
   if (given.ledger == Arguments().ledger) given.ledger = saved.ledger;

@@ -15,6 +15,9 @@ struct SavedPlan {
   std::string stack;
   std::vector<std::string> vars;
   std::vector<std::string> lifecycle;
+  std::vector<input::Source> var_files;
+  std::vector<std::string> only;
+  std::vector<std::string> skip;
   std::string ledger;
   std::string context;
   std::string space;

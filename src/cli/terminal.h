@@ -17,12 +17,13 @@ bool is_terminal(Stream stream);
 // terminal and NO_COLOR is not set.
 class Painter {
  public:
+  Painter() = default;  // it adds no colour
   explicit Painter(Stream stream);
   std::string operator()(Colour colour, std::string_view text) const;
   std::string operator()(std::string_view text) const { return (*this)(Colour::plain, text); }
 
  private:
-  bool coloured_;
+  bool coloured_ = false;
 };
 
 void print_result(std::string_view text);  // throws if it cannot be written

@@ -36,6 +36,7 @@ ReconcileContext::ReconcileContext(const Facilities& facilities, const Turn& tur
   wiring::Toolkit toolkit = wiring::make_toolkit(cluster, facilities.providers);
   drivers_ = confined(std::move(toolkit.drivers), tenant_);
   context_.schemas = toolkit.schemas;
+  context_.pin_providers = toolkit.pin_providers;
   context_.default_namespace = space;
   context_.may_assume_roles = tenant_.trusted;
   context_.read_object = wiring::remembering([this](const dialects::ObjectName& object) {

@@ -1,6 +1,7 @@
 #include "controller/tenant.h"
 
 #include <algorithm>
+#include <array>
 
 #include "backends/provider/type_catalog.h"
 #include "controller/settings.h"
@@ -52,12 +53,28 @@ std::string excess_of_cluster_target(const Value& target) {
   return {};
 }
 
+bool uses_provider(const Subject& subject) {
+  return subject.kind == ResourceKind::provider || subject.kind == ResourceKind::data;
+}
+
+// Other data sources may fetch a URL or invoke a function, so these are named and not the ones to refuse.
+bool is_harmless_data_source(const std::string& name) {
+  constexpr std::array<std::string_view, 10> general{
+      "aws_ami",       "aws_arn",    "aws_availability_zone", "aws_availability_zones", "aws_caller_identity",
+      "aws_partition", "aws_region", "aws_regions",           "aws_service_principal",  "aws_iam_policy_document"};
+  return std::ranges::count(general, name) != 0 || provider::is_catalogued(name) ||
+         (name.ends_with('s') && provider::is_catalogued(name.substr(0, name.size() - 1)));
+}
+
 std::string excess_of_cloud_resource(const Subject& subject) {
   const std::string& named = subject.target["provider"].str();
   const std::string provider = named.empty() || named == "aws" ? provider_of(subject.type) : named;
   if (provider != "aws") return fmt::format("use the {} provider", provider);
-  if (!provider::is_catalogued(subject.type))
+  if (subject.kind == ResourceKind::data) {
+    if (!is_harmless_data_source(subject.type)) return fmt::format("read the data source {}", subject.type);
+  } else if (!provider::is_catalogued(subject.type)) {
     return fmt::format("use {}, which is not a catalogued type", subject.type);
+  }
   const Value& config = subject.target["config"];
   const Value& fields = subject.body["fields"];
   if (config.is_map()) {
@@ -79,9 +96,9 @@ std::string excess_of_cloud_resource(const Subject& subject) {
 
 std::string excess_of(const Subject& subject) {
   switch (subject.kind) {
+    case ResourceKind::data:
     case ResourceKind::provider: return excess_of_cloud_resource(subject);
     case ResourceKind::module: return "use a module";
-    case ResourceKind::data:
     case ResourceKind::terraform_state:
       if (subject.body.is_map() && (subject.body.size() != 1 || !subject.body.contains("secret"))) {
         return "read a Terraform state from anywhere but a Secret";
@@ -106,7 +123,7 @@ class ConfinedDriver final : public Driver {
 
   std::shared_ptr<Backend> connect(const Subject& subject) override {
     if (const std::optional<Error> error = refusal(tenant_, subject)) throw Failure(*error);
-    if (subject.kind != ResourceKind::provider) return inner_->connect(subject);
+    if (!uses_provider(subject)) return inner_->connect(subject);
     Subject assuming = subject;
     const Value role = Value::map({{"role_arn", tenant_.aws_role}, {"session_name", "graft"}});
     assuming.target.edit("config").set("assume_role", Value::list({role}));
@@ -143,7 +160,7 @@ std::optional<Error> refusal(const Tenant& tenant, const Subject& subject) {
     return Error{ErrorKind::denied, fmt::format("a stack in namespace {} may not {}", tenant.space, excess),
                  "only the controller's --trusted-namespaces may"};
   }
-  if (subject.kind != ResourceKind::provider || !tenant.aws_role.empty()) return std::nullopt;
+  if (!uses_provider(subject) || !tenant.aws_role.empty()) return std::nullopt;
   return tenant.aws_fault.value_or(Error{ErrorKind::denied, fmt::format("namespace {} has no AWS role", tenant.space),
                                          fmt::format("annotate the Namespace with {}", role_annotation)});
 }

@@ -88,7 +88,8 @@ Stack load_stack(const std::vector<input::Source>& sources, const LoadOptions& o
   Loader loader(diagnostics);
   for (const input::Source& source : sources) loader.read(source);
   Stack stack = loader.finish(options);
-  override_vars(options.vars, stack.graph.variables, diagnostics);
+  override_vars(options.var_files, options.vars, stack.graph.variables, diagnostics);
+  if (options.context.pin_providers) options.context.pin_providers(stack.providers, diagnostics);
   if (!loader.has_gaps()) {
     follow_depends_on(stack.graph, options.context.default_namespace, diagnostics);
     translate(stack.graph, options.context, diagnostics);

@@ -15,6 +15,7 @@ struct LoadOptions {
   bool only_checks = false;       // the stack will not be run, so it needs no name
   Context context;
   std::vector<std::string> lifecycle;  // KEY=VALUE
+  std::vector<Value> var_files;        // each a map; later ones, and then `vars`, override
 };
 
 // One stack from a Stack document, from loose manifests, or from both.

@@ -21,6 +21,8 @@ struct Context {
   std::string default_namespace = "default";  // for a manifest that names none
   // Checks a kro definition's graph, which may have no instance to be checked through. Optional.
   std::function<void(const Stack&, Diagnostics&)> validate;
+  // Chooses the providers that `spec.providers` asks for, before `schemas` is used. Optional.
+  std::function<void(const Value& pins, Diagnostics&)> pin_providers;
   ClusterReader read_object;     // unset where no cluster may be contacted
   bool may_assume_roles = true;  // false if the caller assumes the role that a Namespace names
   std::vector<std::shared_ptr<const kro::Definition>> definitions;  // those known from outside the graph

@@ -8,8 +8,9 @@
 
 namespace graft::dialects {
 
-// Applies each NAME=VALUE to `variables.vars`. A name that is not declared there is a warning, or an error if it is a
-// near miss of one that would then keep its default.
-void override_vars(const std::vector<std::string>& assignments, Value& variables, Diagnostics& diagnostics);
+// Applies each file's map, and then each NAME=VALUE, to `variables.vars`. A name that is not declared there is a
+// warning, or an error if it is a near miss of one that would then keep its default.
+void override_vars(const std::vector<Value>& files, const std::vector<std::string>& assignments, Value& variables,
+                   Diagnostics& diagnostics);
 
 }  // namespace graft::dialects

@@ -30,12 +30,13 @@ Report traverse(Run& run, const Stack* stack, std::vector<ownership::Doubt>& unr
       report.warnings.insert(report.warnings.end(), analysis.ledger_uses.begin(), analysis.ledger_uses.end());
     }
     Walk walk(run, *stack, analysis);
+    walk.leave_out(left_out_by(run.options.selection, stack->graph, analysis.edges, report.warnings));
     walk.run();
     unresolved = walk.doubts(false);
     walk.add_rows(rows);
     report.outputs = walk.outputs(report.errors);
     // A resource that was not resolved may be the very one that a leftover record belongs to.
-    may_prune = rows.is_complete() && report.errors.empty() && !walk.has_stalled();
+    may_prune = rows.is_complete() && report.errors.empty() && !walk.has_stalled() && run.options.selection.is_whole();
   } else {
     run.removals.complete({});
   }

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/clock.h"
+#include "engine/selection.h"
 #include "model/backend.h"
 #include "model/ledger.h"
 #include "model/report.h"
@@ -38,6 +39,7 @@ struct Options {
   std::function<void(const Progress&)> on_progress;
   Time* time = &system_time();
   bool uses_threads = true;  // false does all the work on the caller's thread, in an order that repeats
+  Selection selection;       // a run for a part of the stack prunes nothing
 };
 
 // What is to be made so.

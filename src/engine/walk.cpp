@@ -187,6 +187,7 @@ void Walk::give_way(Node& waiter) {
 }
 
 void Walk::begin(Node& node) {
+  if (node.parent == nullptr && left_out_.contains(node.id)) return end(node, Outcome::stalled);
   if (follows_dependencies(node)) return;
   if (const auto failure = failure_of([&] { evaluate(node); })) fail_node(node, *failure);
 }

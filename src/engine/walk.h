@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_set>
 
@@ -18,6 +19,8 @@ class Walk {
  public:
   Walk(Run& run, const Stack& stack, const Analysis& analysis);
 
+  // They count as unresolved, so their records and outputs stay, and so does what they may want.
+  void leave_out(std::set<std::string> ids) { left_out_ = std::move(ids); }
   void run();
   bool has_stalled() const;
   std::vector<ownership::Doubt> doubts(bool only_failed) const;  // the resources whose objects are not known
@@ -54,6 +57,7 @@ class Walk {
   std::deque<ClosedGate> gates_;
   std::vector<Node*> roots_;
   std::unordered_set<std::string_view> read_by_outputs_;
+  std::set<std::string> left_out_;
   std::size_t open_roots_ = 0;
 };
 

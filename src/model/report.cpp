@@ -20,14 +20,16 @@ Value change_to_value(const FieldChange& change) {
 Value row_to_value(const Row& row) {
   Value changes = Value::list();
   for (const FieldChange& change : row.changes) changes.push_back(change_to_value(change));
-  return Value::map({{"action", name_of(row.action)},
-                     {"changes", std::move(changes)},
-                     {"error", row.error ? Value(row.error->str()) : Value()},
-                     {"id", row.id},
-                     {"notes", Value::strings(row.notes)},
-                     {"object", row.label},
-                     {"reason", row.reason},
-                     {"writes", row.writes}});
+  Value value = Value::map({{"action", name_of(row.action)},
+                            {"changes", std::move(changes)},
+                            {"error", row.error ? Value(row.error->str()) : Value()},
+                            {"id", row.id},
+                            {"notes", Value::strings(row.notes)},
+                            {"object", row.label},
+                            {"reason", row.reason},
+                            {"writes", row.writes}});
+  for (const Row& part : row.parts) value.edit("parts").push_back(row_to_value(part));
+  return value;
 }
 
 Value errors_to_value(const std::vector<Error>& errors) {

@@ -12,7 +12,7 @@ namespace {
 
 const std::vector<std::string> resource_keys{"id",          "template",  "type",           "fields",    "find",
                                              "module",      "target",    "terraformState", "lifecycle", "dependsOn",
-                                             "includeWhen", "readyWhen", "forEach"};
+                                             "includeWhen", "readyWhen", "forEach",        "data"};
 
 bool is_name_of(std::string_view text, std::string_view punctuation) {
   return !text.empty() && std::all_of(text.begin(), text.end(), [&](char letter) {
@@ -64,9 +64,14 @@ void read_template(const Value& item, Resource& resource, Diagnostics& diagnosti
 }
 
 void read_typed(const Value& item, Resource& resource, Diagnostics& diagnostics) {
-  resource.kind = ResourceKind::provider;
-  resource.type = read_text(item["type"], diagnostics);
-  Value body = placed(Value::map(), item["type"].position());
+  resource.kind = item.contains("data") ? ResourceKind::data : ResourceKind::provider;
+  const Value& type = item[item.contains("data") ? "data" : "type"];
+  if (!type.is_string()) {
+    return diagnostics.error(type.position(), fmt::format("expected a type's name, found {}", type.kind_name()),
+                             "name it as its provider does, such as aws_vpc, and put its arguments under fields");
+  }
+  resource.type = type.str();
+  Value body = placed(Value::map(), type.position());
   body.set("fields", item["fields"].is_null() ? placed(Value::map(), body.position()) : item["fields"]);
   if (item.contains("find")) body.set("find", item["find"]);
   resource.body = cel::Template::compile(body, diagnostics);
@@ -74,24 +79,25 @@ void read_typed(const Value& item, Resource& resource, Diagnostics& diagnostics)
 
 void read_body(const Value& item, Resource& resource, Diagnostics& diagnostics) {
   std::vector<std::string> given;
-  for (const char* key : {"template", "type", "terraformState", "module"}) {
+  for (const char* key : {"template", "type", "data", "terraformState", "module"}) {
     if (item.contains(key)) given.emplace_back(key);
   }
   if (given.size() != 1) {
     diagnostics.error(
         item.position(),
         fmt::format("resource \"{}\" has {}", resource.id, given.empty() ? "no body" : join(given, " and ")),
-        "give exactly one of template, type, terraformState and module");
+        "give exactly one of template, type, data, terraformState and module");
     return;
   }
-  for (const char* key : {"fields", "find"}) {
-    if (given[0] != "type" && item.contains(key)) {
+  for (const std::string_view key : {"fields", "find"}) {
+    const bool fits = given[0] == "type" || (given[0] == "data" && key == "fields");
+    if (!fits && item.contains(key)) {
       diagnostics.error(item[key].position(), fmt::format("{} goes with type, not with {}", key, given[0]));
     }
   }
   if (given[0] == "template") {
     read_template(item, resource, diagnostics);
-  } else if (given[0] == "type") {
+  } else if (given[0] == "type" || given[0] == "data") {
     read_typed(item, resource, diagnostics);
   } else {
     resource.kind = given[0] == "module" ? ResourceKind::module : ResourceKind::terraform_state;
@@ -193,13 +199,14 @@ Stack read_stack(const Value& document, const std::string& folder, Diagnostics& 
                 read_text(document["metadata"]["namespace"], diagnostics)};
 
   const Value& spec = document["spec"];
-  check_keys(
-      spec, "a Stack's spec",
-      {"vars", "targets", "resources", "outputs", "suspend", "approval", "serviceAccountName", "lifecycle", "wait"},
-      diagnostics);
+  check_keys(spec, "a Stack's spec",
+             {"vars", "providers", "targets", "resources", "outputs", "suspend", "approval", "serviceAccountName",
+              "lifecycle", "wait"},
+             diagnostics);
   stack.lifecycle = spec["lifecycle"];
   if (!spec["wait"].is_null()) diagnostics.attempt({}, [&] { stack.waits = spec["wait"].as_bool(); });
   stack.graph.variables = Value::map({{"vars", read_map(spec, "vars", diagnostics)}});
+  stack.providers = read_map(spec, "providers", diagnostics);
   const Value targets = read_map(spec, "targets", diagnostics);
   for (const Member& target : targets.members()) {
     stack.graph.targets.emplace(target.key, cel::Template::compile(target.value, diagnostics));

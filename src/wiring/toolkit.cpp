@@ -1,6 +1,7 @@
 #include "wiring/toolkit.h"
 
 #include "backends/kubernetes/driver.h"
+#include "backends/provider/data_driver.h"
 #include "backends/provider/driver.h"
 #include "backends/terraform/drivers.h"
 #include "clients/kube/config.h"
@@ -11,12 +12,15 @@ Toolkit make_toolkit(const KubeFlags& flags) {
   return make_toolkit({{flags.kubeconfig, flags.context, flags.space}}, std::make_shared<provider::Providers>());
 }
 
-Toolkit make_toolkit(const kubernetes::Settings& settings, const std::shared_ptr<provider::Providers>& providers) {
+Toolkit make_toolkit(const kubernetes::Settings& settings, const std::shared_ptr<provider::Providers>& shared) {
   Toolkit toolkit;
   const auto clusters = kubernetes::make_driver(settings);
   toolkit.drivers[ResourceKind::kubernetes] = clusters;
 
+  const auto providers = std::make_shared<provider::Providers>(*shared);
   toolkit.schemas = providers;
+  toolkit.pin_providers = [providers](const Value& pins, Diagnostics& faults) { providers->pin(pins, faults); };
+  toolkit.drivers[ResourceKind::data] = provider::make_data_driver(providers);
   toolkit.drivers[ResourceKind::provider] = provider::make_driver(providers);
   toolkit.drivers[ResourceKind::module] = terraform::make_module_driver(providers);
   toolkit.drivers[ResourceKind::terraform_state] = terraform::make_state_driver(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -26,11 +27,12 @@ struct KubeFlags {
 struct Toolkit {
   Drivers drivers;
   std::shared_ptr<Schemas> schemas;
+  std::function<void(const Value& pins, Diagnostics&)> pin_providers;  // for this toolkit alone
 };
 
 Toolkit make_toolkit(const KubeFlags& flags);
 // For a caller whose runs share a client and providers.
-Toolkit make_toolkit(const kubernetes::Settings& settings, const std::shared_ptr<provider::Providers>& providers);
+Toolkit make_toolkit(const kubernetes::Settings& settings, const std::shared_ptr<provider::Providers>& shared);
 
 // -n, else the context's namespace, else "default", also when there is no kubeconfig.
 std::string default_namespace(const KubeFlags& flags);

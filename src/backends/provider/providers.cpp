@@ -1,6 +1,6 @@
 #include "backends/provider/providers.h"
 
-#include "core/json_writer.h"
+#include "backends/provider/pins.h"
 #include "model/backend.h"
 
 namespace graft::provider {
@@ -29,15 +29,10 @@ Shape shape_from(const Field& field) {
 }  // namespace
 
 Providers::Providers(process::Environment environment, PoolLimits limits, Time& time)
-    : environment_(std::move(environment)), limits_(limits), time_(time) {}
+    : pool_(std::make_shared<ProviderPool>(std::move(environment), limits, time)) {}
 
-Providers::~Providers() {
-  {
-    const Lock lock(pool_mutex_);
-    closed_ = true;
-  }
-  closing_.notify_all();
-  if (reaper_.joinable()) reaper_.join();
+void Providers::pin(const Value& pins, Diagnostics& diagnostics) {
+  if (pins.size() != 0) pinned_ = choose_pinned(pins, plugin::installed_providers(pool_->environment()), diagnostics);
 }
 
 std::vector<std::string> Providers::types_of(const std::string& provider) {
@@ -47,10 +42,8 @@ std::vector<std::string> Providers::types_of(const std::string& provider) {
 Shape Providers::shape_of(const std::string& type) { return shape_from(this->type(type).root()); }
 
 std::shared_ptr<const plugin::ProviderSchema> Providers::schema(const std::string& provider) {
-  const Lock lock(schemas_mutex_);
-  if (const auto found = schemas_.find(provider); found != schemas_.end()) return found->second;
-  auto loaded = std::make_shared<plugin::ProviderSchema>(plugin::find_provider(provider, environment_), environment_);
-  return schemas_[provider] = std::move(loaded);
+  const auto pinned = pinned_.find(provider);
+  return pinned == pinned_.end() ? pool_->usual_schema(provider) : pool_->schema(pinned->second);
 }
 
 ResourceType Providers::type(const std::string& name, const Value& target) {
@@ -65,7 +58,7 @@ Target Providers::target(const std::string& type, const Value& target) {
 }
 
 std::shared_ptr<Cloud> Providers::connect(const Target& target) {
-  std::shared_ptr<Cloud> cloud = pooled(target);
+  std::shared_ptr<Cloud> cloud = pool_->cloud(schema(target.provider), target.config);
   if (target.account.empty()) return cloud;
   const std::string actual = cloud->facts()["@account"].str();
   if (actual.empty()) {
@@ -78,32 +71,6 @@ std::shared_ptr<Cloud> Providers::connect(const Target& target) {
          "correct the credentials or the target");
   }
   return cloud;
-}
-
-// A process that is replaced here lives on until the runs that use it have ended.
-std::shared_ptr<Cloud> Providers::pooled(const Target& target) {
-  auto provider = schema(target.provider);
-  const Clock::time_point now = time_.now();
-  const Lock lock(pool_mutex_);
-  Pooled& entry = pool_[target.provider + to_json(target.config)];
-  if (!entry.cloud || now - entry.started > limits_.age || entry.cloud->client().credentials_expired()) {
-    entry = {std::make_shared<Cloud>(std::move(provider), target.config, environment_, time_), now};
-  }
-  entry.last_used = now;
-  if (!reaper_.joinable()) reaper_ = std::thread([this] { expire_idle(); });
-  return entry.cloud;
-}
-
-void Providers::expire_idle() {
-  Lock lock(pool_mutex_);
-  while (!closed_) {
-    lock.wait_for(closing_, limits_.idle / 4);
-    const Clock::time_point now = time_.now();
-    for (auto& entry : pool_) {
-      if (entry.second.cloud.use_count() > 1) entry.second.last_used = now;
-    }
-    std::erase_if(pool_, [&](const auto& entry) { return now - entry.second.last_used > limits_.idle; });
-  }
 }
 
 }  // namespace graft::provider

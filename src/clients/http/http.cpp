@@ -5,6 +5,7 @@
 #include <array>
 #include <exception>
 
+#include "core/debug_log.h"
 #include "core/encoding.h"
 #include "core/text.h"
 
@@ -197,7 +198,8 @@ class Connection {
       set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
       set(CURLOPT_POSTFIELDS, request.body.data());
-      exchange.headers.add("Expect:");
+      // libcurl 7 would sign the header that this line leaves out.
+      if (!request.aws) exchange.headers.add("Expect:");
     }
     for (const auto& [name, value] : request.headers) exchange.add_header(name, value);
     if (const auto& aws = request.aws) {
@@ -261,6 +263,31 @@ class Connection {
   std::unique_ptr<CURL, void (*)(CURL*)> easy_{curl_easy_init(), curl_easy_cleanup};
 };
 
+namespace {
+
+// No debug::Call, because a watch stays open for minutes and would hold providers' logs back.
+Response send_and_log(Connection& connection, const Request& request) {
+  const std::string_view origin = origin_of(request.url);
+  const std::optional<Url> server = Url::parse(std::string(origin));  // it has no user and no password
+  const std::string call =
+      fmt::format("{} {}{}", request.method, server ? server->address() : "", request.url.substr(origin.size()));
+  const Clock::time_point start = Clock::now();
+  const auto log = [&](std::string_view result) {
+    const auto took = std::chrono::duration_cast<Duration>(Clock::now() - start);
+    debug::log("http", fmt::format("{}: {} after {} ms", call, result, took.count()));
+  };
+  try {
+    Response response = connection.send(request);
+    log(std::to_string(response.status));
+    return response;
+  } catch (const NetworkFailure& failure) {
+    log(failure.error().message);
+    throw;
+  }
+}
+
+}  // namespace
+
 std::string_view Response::header(std::string_view name) const {
   for (const auto& [key, value] : headers) {
     if (key == name) return value;
@@ -286,7 +313,7 @@ Response Client::send(const Request& request) {
     }
   }
   if (!connection) connection = std::make_unique<Connection>(settings_);
-  Response response = connection->send(request);
+  Response response = debug::is_on() ? send_and_log(*connection, request) : connection->send(request);
   const Lock lock(mutex_);
   if (idle_.size() < most_idle_connections) idle_.push_back(std::move(connection));
   return response;

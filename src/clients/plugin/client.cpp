@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "clients/plugin/packing.h"
+#include "core/debug_log.h"
 #include "core/json_writer.h"
 #include "core/secrets.h"
 #include "core/text.h"
@@ -89,6 +90,12 @@ std::string subject_of_write(const std::string& type, const Value& prior, const 
   return subject;
 }
 
+// An id may be made of a secret, so the state's are hidden first.
+std::string label_for_log(const std::string& type, const Value& state) {
+  debug::hide(state);
+  return type + " " + masked(state["id"]).str();
+}
+
 }  // namespace
 
 Client::Client(std::shared_ptr<const ProviderSchema> schema, Value config, process::Environment environment)
@@ -101,6 +108,7 @@ template <typename Reply>
 std::optional<Error> Client::error_in(const Reply& reply, FailedCall call) {
   std::optional<Error> all;
   for (const wire::Diagnostic& diagnostic : reply.diagnostics()) {
+    debug::log(provider_name(), (is_error(diagnostic) ? "error: " : "warning: ") + message_of(diagnostic));
     if (!is_error(diagnostic)) continue;
     if (!all) call.declared = Value::list({call.declared, config_});
     const std::string message = message_of(diagnostic);
@@ -142,6 +150,7 @@ Reply Client::ask(Method method, const std::string& request, const Value& sent) 
 const Field& Client::root_of(const std::string& type) const { return schema_->get(Section::resource, type).root; }
 
 std::shared_ptr<Callee> Client::start() {
+  const debug::Call logged(provider_name(), "start", schema_->installed().binary.string());
   auto process = std::make_shared<PluginProcess>(schema_->installed(), environment_);
   if (schema_->must_be_asked_for_schema()) process->call(Method::schemas, {});
   const std::string config = pack(config_, schema_->config());
@@ -155,9 +164,19 @@ std::shared_ptr<Callee> Client::start() {
 }
 
 std::vector<Objection> Client::validate(const std::string& type, const Value& config) {
-  const std::string request = config_request(type, pack(config, root_of(type)));
-  const auto reply = only_reply<wire::DiagnosticsReply>(
-      scrubbing(config, [&] { return supervisor_.read(Method::validate, request); }));
+  return objections_to(Method::validate, type, root_of(type), config);
+}
+
+std::vector<Objection> Client::validate_data_source(const std::string& name, const Value& config) {
+  return objections_to(Method::validate_query, name, schema_->get(Section::data_source, name).root, config);
+}
+
+std::vector<Objection> Client::objections_to(Method method, const std::string& type, const Field& root,
+                                             const Value& config) {
+  const debug::Call logged(provider_name(), "validate", type);
+  const std::string request = config_request(type, pack(config, root));
+  const auto reply =
+      only_reply<wire::DiagnosticsReply>(scrubbing(config, [&] { return supervisor_.read(method, request); }));
   std::vector<Objection> objections;
   for (const wire::Diagnostic& diagnostic : reply.diagnostics()) {
     if (is_error(diagnostic)) objections.push_back({path_of(diagnostic.path()), on_one_line(message_of(diagnostic))});
@@ -166,6 +185,7 @@ std::vector<Objection> Client::validate(const std::string& type, const Value& co
 }
 
 Instance Client::import(const std::string& type, const std::string& request, const Value& sent) {
+  const debug::Call logged(provider_name(), "import", type + " " + to_json(masked(sent)));
   const auto reply = ask<wire::ImportReply>(Method::import, request, sent);
   for (const wire::Imported& imported : reply.imported()) {
     if (imported.type() == type) return instance_in(imported, root_of(type));
@@ -193,6 +213,7 @@ Value Client::complete_identity(const std::string& type, const Value& identity) 
 
 Instance Client::read(const std::string& type, const Instance& known) {
   if (known.state.is_null()) return {};
+  const debug::Call logged(provider_name(), "read", label_for_log(type, known.state));
   wire::ReadRequest request;
   request.set_type(type);
   request.mutable_state()->set_msgpack(pack(known.state, root_of(type)));
@@ -202,6 +223,8 @@ Instance Client::read(const std::string& type, const Instance& known) {
 }
 
 Value Client::upgrade(const std::string& type, std::int64_t version, const Value& state) {
+  debug::hide(state);
+  const debug::Call logged(provider_name(), "upgrade", type);
   wire::UpgradeRequest request;
   request.set_type(type);
   request.set_version(version);
@@ -212,6 +235,7 @@ Value Client::upgrade(const std::string& type, std::int64_t version, const Value
 
 Plan Client::plan(const std::string& type, const Instance& prior, const Value& proposed, const Value& config) {
   wire::ChangeRequest request = change_request(type, root_of(type), prior.state, proposed, config);
+  const debug::Call logged(provider_name(), "plan", label_for_log(type, prior.state));
   request.set_private_data(prior.private_data);
   if (!prior.identity.empty()) request.mutable_prior_identity()->mutable_data()->set_msgpack(prior.identity);
   const auto reply =
@@ -224,6 +248,8 @@ Plan Client::plan(const std::string& type, const Instance& prior, const Value& p
 Applied Client::apply(const std::string& type, const Instance& prior, const Instance& planned, const Value& config,
                       Patience patience) {
   wire::ChangeRequest request = change_request(type, root_of(type), prior.state, planned.state, config);
+  const char* verb = prior.state.is_null() ? "create" : planned.state.is_null() ? "delete" : "update";
+  const debug::Call logged(provider_name(), verb, label_for_log(type, prior.state));
   request.set_private_data(planned.private_data);
   if (!planned.identity.empty()) request.mutable_planned_identity()->mutable_data()->set_msgpack(planned.identity);
   const Value sent = Value::list({prior.state, config});
@@ -234,12 +260,14 @@ Applied Client::apply(const std::string& type, const Instance& prior, const Inst
 }
 
 Value Client::read_data_source(const std::string& name, const Value& config) {
+  const debug::Call logged(provider_name(), "read data source", name);
   const Field& root = schema_->get(Section::data_source, name).root;
   const std::string request = query_request(name, root, config).SerializeAsString();
   return unpack(ask<wire::ValueReply>(Method::query, request, config).value().msgpack(), root);
 }
 
 std::vector<Instance> Client::listed(const std::string& type, const Value& config, bool with_objects) {
+  const debug::Call logged(provider_name(), "list", type);
   wire::QueryRequest request = query_request(type, schema_->get(Section::list, type).root, config);
   request.set_with_objects(with_objects);
   request.set_limit(std::numeric_limits<std::int32_t>::max());

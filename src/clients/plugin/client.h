@@ -47,6 +47,7 @@ class Client {
   bool credentials_expired() const { return credentials_expired_; }
 
   std::vector<Objection> validate(const std::string& type, const Value& config);
+  std::vector<Objection> validate_data_source(const std::string& name, const Value& config);
   // Both give the stub that read() completes.
   Instance import_by_id(const std::string& type, const std::string& id);
   Instance import_by_identity(const std::string& type, const Value& identity);
@@ -63,7 +64,9 @@ class Client {
   Value::Items list_identities(const std::string& type, const Value& config);
 
  private:
+  const std::string& provider_name() const { return schema_->installed().name; }
   std::shared_ptr<Callee> start();
+  std::vector<Objection> objections_to(Method method, const std::string& type, const Field& root, const Value& config);
   template <typename Call>
   auto scrubbing(const Value& sent, const Call& call) const;
   template <typename Reply>

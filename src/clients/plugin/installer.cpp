@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clients/plugin/constraint.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "core/json_writer.h"
@@ -23,13 +24,13 @@ Value requiring_module(const std::string& request) {
   const std::size_t at = request.find('@');
   const std::string source = request.substr(0, at);
   const std::string version = at == std::string::npos ? "" : request.substr(at + 1);
-  if (!is_made_of(source, "-./:") || (at != std::string::npos && !is_made_of(version, "-.+"))) {
+  if (!is_made_of(source, "-./:") || (at != std::string::npos && !Constraint::parse(version))) {
     fail(ErrorKind::input, fmt::format("\"{}\" does not name a provider", request),
-         "write NAME, NAMESPACE/NAME or NAME@VERSION");
+         "write NAME, NAMESPACE/NAME, NAME@VERSION or NAME@CONSTRAINT");
   }
   Value wanted = Value::map({{"source", source.find('/') == std::string::npos ? "hashicorp/" + source : source}});
   // "6.46" is the newest 6.46.x.
-  const bool is_whole = std::count(version.begin(), version.end(), '.') >= 2;
+  const bool is_whole = !is_made_of(version, ".") || std::count(version.begin(), version.end(), '.') >= 2;
   if (!version.empty()) wanted.set("version", is_whole ? version : fmt::format("~> {}.0", version));
   return Value::map({{"terraform", Value::map({{"required_providers", Value::map({{"wanted", wanted}})}})}});
 }

@@ -4,6 +4,7 @@
 #include <limits>
 #include <msgpack.hpp>
 
+#include "core/debug_log.h"
 #include "core/error.h"
 #include "core/json_writer.h"
 #include "input/json.h"
@@ -183,13 +184,17 @@ Value unpack_unmarked(const msgpack::object& object, const Field& field) {
 Value unpack_value(const msgpack::object& object, const Field& field) {
   if (object.is_nil()) return {};
   Value value = unpack_unmarked(object, field);
-  if (field.sensitive) value.mark_sensitive();
+  if (field.sensitive) {
+    value.mark_sensitive();
+    debug::hide(value);
+  }
   return value;
 }
 
 }  // namespace
 
 std::string pack(const Value& value, const Field& field) {
+  debug::hide(value);
   msgpack::sbuffer buffer;
   Packer out(buffer);
   pack_value(out, value, field);

@@ -5,6 +5,8 @@
 #include <array>
 #include <csignal>
 
+#include "clients/plugin/provider_log.h"
+#include "core/debug_log.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -16,6 +18,7 @@ using namespace std::chrono_literals;
 constexpr Duration handshake_patience = 60s;
 constexpr Duration read_patience = 10min;    // a write has no limit but the provider's own
 constexpr std::size_t longest_line = 16384;  // cut shorter, a secret in it would escape scrubbing
+constexpr std::size_t longest_log_entry = 1 << 20;
 
 // A socket's path holds about a hundred bytes.
 std::filesystem::path socket_parent() {
@@ -26,6 +29,7 @@ std::filesystem::path socket_parent() {
 process::Command plugin_command(const Installed& provider, process::Environment variables,
                                 const ScratchFolder& sockets) {
   silence_provider_logs(variables);
+  if (debug::is_on()) ask_for_provider_logs(variables);
   std::erase_if(variables, [](const auto& variable) { return variable.first.starts_with("PLUGIN_"); });
   variables["TF_PLUGIN_MAGIC_COOKIE"] = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
   variables["PLUGIN_PROTOCOL_VERSIONS"] = "5,6";
@@ -41,6 +45,7 @@ const char* method_name(Method method, int protocol) {
     case Method::prepare: return old ? "PrepareProviderConfig" : "ValidateProviderConfig";
     case Method::configure: return old ? "Configure" : "ConfigureProvider";
     case Method::validate: return old ? "ValidateResourceTypeConfig" : "ValidateResourceConfig";
+    case Method::validate_query: return old ? "ValidateDataSourceConfig" : "ValidateDataResourceConfig";
     case Method::upgrade: return "UpgradeResourceState";
     case Method::import: return "ImportResourceState";
     case Method::read: return "ReadResource";
@@ -60,6 +65,11 @@ bool read_some(const Descriptor& pipe, Duration patience, std::string& text) {
   const ssize_t size = ::read(pipe.get(), buffer.data(), buffer.size());
   if (size > 0) text.append(buffer.data(), static_cast<std::size_t>(size));
   return size > 0 || (size < 0 && errno == EINTR);
+}
+
+void show_log_line(const std::string& provider, std::string_view line) {
+  const std::optional<LogEntry> entry = read_log_entry(line);
+  if (entry) (entry->is_free_text ? debug::log_after_calls : debug::log)(provider + " log", entry->text);
 }
 
 }  // namespace
@@ -108,7 +118,7 @@ std::string PluginProcess::read_handshake() {
   return text.substr(0, text.find('\n'));
 }
 
-// Throws the log away, but for the first line of a panic.
+// Keeps only the first line of a panic.
 void PluginProcess::drain_log() {
   std::string text;
   for (bool is_drained = false; !is_drained;) {
@@ -118,11 +128,12 @@ void PluginProcess::drain_log() {
     std::size_t start = 0;
     for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
       const std::string_view line = std::string_view(text).substr(start, end - start);
+      if (debug::is_on()) show_log_line(name_, line);
       if (!line.starts_with("panic: ") && !line.starts_with("fatal error: ")) continue;
       const Lock lock(mutex_);
       if (panic_.empty()) panic_ = line.substr(0, longest_line);
     }
-    text = text.substr(start, longest_line);
+    text = text.substr(start, debug::is_on() ? longest_log_entry : longest_line);
   }
   alive_ = false;
   const Lock lock(mutex_);

@@ -23,6 +23,7 @@ enum class Method {
   prepare,
   configure,
   validate,
+  validate_query,
   upgrade,
   import,
   read,

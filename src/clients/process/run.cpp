@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "clients/process/process.h"
+#include "core/debug_log.h"
 #include "core/error.h"
 
 namespace graft::process {
@@ -42,6 +43,9 @@ std::string_view drain(Descriptor& pipe, std::string& text) {
 
 Outcome run(const Command& command, const RunOptions& options) {
   const auto start = Clock::now();
+  // Later arguments may be secrets.
+  debug::Call logged("run", command.program,
+                     command.arguments.empty() ? "" : command.arguments[0].substr(0, command.arguments[0].find('=')));
   Child child(command);
   std::string_view unsent = options.input;
   if (child.input().is_open()) ::fcntl(child.input().get(), F_SETFL, O_NONBLOCK);
@@ -55,6 +59,7 @@ Outcome run(const Command& command, const RunOptions& options) {
         {{child.input().get(), POLLOUT, 0}, {child.output().get(), POLLIN, 0}, {child.errors().get(), POLLIN, 0}}};
     if (::poll(pipes.data(), pipes.size(), code || !has_pipes ? 0 : 100) == 0 && code) {
       outcome.code = *code;
+      logged.set_result(fmt::format("status {}", *code));
       return outcome;
     }
     if (pipes[0].revents != 0) feed(child.input(), unsent);

@@ -53,6 +53,7 @@ class StackKind final : public Kind {
     Diagnostics diagnostics;
     Stack stack = read_stack(object, "", diagnostics);
     dialects::follow_depends_on(stack.graph, surroundings.context().default_namespace, diagnostics);
+    surroundings.context().pin_providers(stack.providers, diagnostics);
     dialects::translate(stack.graph, surroundings.context(), diagnostics);
     dialects::apply_lifecycle_defaults({}, stack, diagnostics);
     diagnostics.throw_if_any();

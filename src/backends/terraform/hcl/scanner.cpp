@@ -27,7 +27,8 @@ int Scanner::line() {
 }
 
 void Scanner::fail(std::string_view problem) {
-  graft::fail(ErrorKind::input, fmt::format("{}:{}: {}", file_, line(), problem), "`tofu validate` tells more");
+  throw Fault({ErrorKind::input, fmt::format("{}:{}: {}", file_, line(), problem), "`tofu validate` tells more"},
+              problem);
 }
 
 void Scanner::descend() {
@@ -75,6 +76,12 @@ bool Scanner::skip_heredoc() {
     }
   }
   fail(fmt::format("the heredoc {} is not closed", marker));
+}
+
+std::string_view Scanner::heredoc() {
+  const std::size_t start = at_;
+  skip_heredoc();
+  return since(start);
 }
 
 void Scanner::skip_token() {

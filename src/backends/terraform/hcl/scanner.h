@@ -3,11 +3,22 @@
 #include <string>
 #include <string_view>
 
+#include "core/error.h"
+
 namespace graft::terraform::hcl {
 
 // A place in HCL text. It knows where strings, comments and brackets end, and so where an expression does.
 class Scanner {
  public:
+  class Fault : public Failure {
+   public:
+    Fault(Error error, std::string_view problem) : Failure(std::move(error)), problem_(problem) {}
+    const std::string& problem() const { return problem_; }  // with no file and no line
+
+   private:
+    std::string problem_;
+  };
+
   Scanner(std::string_view text, std::string file) : text_(text), file_(std::move(file)) {}
 
   bool at_end() const { return at_ >= text_.size(); }
@@ -20,7 +31,9 @@ class Scanner {
   std::string_view expression();     // up to the end of its line, or to a bracket that closes what it is in
   std::string_view quoted();         // with its quotes
   std::string_view interpolation();  // `${...}` or `%{...}`
+  std::string_view heredoc();        // from its << to its closing word
 
+  std::size_t offset() const { return at_; }
   const std::string& file() const { return file_; }
   int line();
   [[noreturn]] void fail(std::string_view problem);

@@ -1,0 +1,73 @@
+#include "clients/plugin/provider_log.h"
+
+#include <re2/re2.h>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "input/json.h"
+
+namespace graft::plugin {
+namespace {
+
+std::string without_queries(std::string text) {
+  static const RE2 query(R"((://[^\s?"]*)\?[^\s"]*)");
+  static const RE2 user(R"(://[^\s/]*@)");
+  RE2::GlobalReplace(&text, query, R"(\1?...)");
+  RE2::GlobalReplace(&text, user, "://...@");
+  return text;
+}
+
+std::string beginning_of(std::string_view message) {
+  static const RE2 risky(
+      R"((?s)(?:[{\n]|map\[|-----BEGIN|<\?xml|((?i:passw|passphrase|secret|token|credential|authorization|[a-z_ -]key)\w*)"?\s*[:='"]|((?i:bearer|password)) ).*)");
+  std::string text = without_queries(std::string(trim(message)));
+  RE2::Replace(&text, risky, R"(\1\2...)");
+  return text;
+}
+
+// AWS's protocols spell it as <Code>, "__type" or "code".
+std::string error_code_in(const std::string& body) {
+  static const RE2 pattern(R"re((?:<Code>|"(?:__type|[Cc]ode)"\s*:\s*")([\w.#]{1,100})[<"])re");
+  std::string code;
+  RE2::PartialMatch(body, pattern, &code);
+  return code;
+}
+
+std::string outline_of_exchange(const Value& entry) {
+  std::string text = entry["rpc.service"].str();
+  if (entry.contains("rpc.method")) text += " " + entry["rpc.method"].str();
+  if (!entry.contains("http.status_code")) {
+    return fmt::format("{} {} {}", text, entry["http.method"].str(), without_queries(entry["http.url"].str()));
+  }
+  const std::int64_t status = entry["http.status_code"].int_or(0);
+  return fmt::format("{} answered {} {}", text, status,
+                     status >= 400 ? error_code_in(entry["http.response.body"].str()) : "");
+}
+
+}  // namespace
+
+void ask_for_provider_logs(process::Environment& environment) {
+  for (const char* log : {"TF_LOG_PROVIDER", "TF_LOG_PROVIDER_AWS", "TF_LOG_AWS_BASE"}) environment[log] = "debug";
+}
+
+std::optional<LogEntry> read_log_entry(std::string_view line) {
+  Value entry;
+  if (line.starts_with('{')) Diagnostics().attempt({}, [&] { entry = input::parse_json(std::string(line), "a log"); });
+  if (entry.contains("http.method") || entry.contains("http.status_code")) {
+    return LogEntry{std::string(trim(outline_of_exchange(entry))), false};
+  }
+  std::string text;
+  if (entry.contains("@message")) {
+    text = fmt::format("[{}] {}", entry["@level"].str(), beginning_of(entry["@message"].str()));
+    if (entry["error"].is_string()) text += ": " + beginning_of(entry["error"].str());
+  } else {
+    // A line with no level goes on with a dump that an earlier one began.
+    static const RE2 levelled(R"((?:[\d/]+ [\d:.]+ )?(\[(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\].*))");
+    if (!RE2::FullMatch(re2::StringPiece(line.data(), line.size()), levelled, &text)) return std::nullopt;
+    text = beginning_of(text);
+  }
+  if (lower(text).starts_with("[trace]")) return std::nullopt;
+  return LogEntry{std::move(text)};
+}
+
+}  // namespace graft::plugin
