@@ -35,7 +35,8 @@ const Flags kube_flags{
     {"namespace", 'n', "NAME", "The namespace for objects that name none", &Arguments::space},
 };
 const Flags ledger_flags =
-    Flags{{"ledger", 0, "DIR", "Where the ledger is: a folder, or cluster[/NAMESPACE]", &Arguments::ledger}} +
+    Flags{{"ledger", 0, "DIR", "Where the ledger is: a folder, cluster[/NAMESPACE] or s3://BUCKET/PREFIX",
+           &Arguments::ledger}} +
     kube_flags;
 const Flags stored_stack_flags =
     Flags{{"stack", 0, "NAME", "The stack's name", &Arguments::stack, {}, true}} + ledger_flags;
@@ -55,7 +56,8 @@ std::vector<Command> stack_commands() {
        run_plan,
        input_flags + selection_flags + ledger_flags + run_flags +
            Flags{{"detailed-exitcode", 0, "", "Exit with 2 if changes are pending", &Arguments::detailed_exit_code},
-                 {"out", 0, "FILE", "Save the plan for apply --plan; the file holds secrets", &Arguments::plan_out}},
+                 {"out", 0, "FILE", "Save the plan for apply --plan, in a file or at s3://BUCKET/KEY; it holds secrets",
+                  &Arguments::plan_out}},
        {"graft plan -f network.yaml", "helm template ./chart | graft plan -f - --stack web --detailed-exitcode"}},
       {"apply",
        "Adopt what exists, create what does not, and prune what has left the stack",
@@ -97,6 +99,14 @@ std::vector<Command> ledger_commands() {
        stored_stack_flags + Flags{output_flag({"text", "json", "tfvars", "external"}),
                                   {"show-secrets", 0, "", "Print sensitive values in clear", &Arguments::show_secrets}},
        {"graft output --stack network -o json", "graft output --stack network -o tfvars > network.auto.tfvars"}},
+      {"copy-ledger",
+       "Copy a stack's ledger to another folder, cluster or bucket",
+       run_copy_ledger,
+       stored_stack_flags +
+           Flags{{"to", 0, "DIR", "Where the copy goes, as for --ledger", &Arguments::to_ledger, {}, true},
+                 timeout_flag,
+                 output_flag({"text", "json"})},
+       {"graft copy-ledger --stack network --ledger .graft --to s3://acme-graft/ledgers"}},
       {"forget",
        "Drop records from the ledger, and touch nothing else",
        run_forget,

@@ -43,6 +43,7 @@ int run_apply(const Arguments& arguments);
 int run_destroy(const Arguments& arguments);
 int run_status(const Arguments& arguments);
 int run_forget(const Arguments& arguments);
+int run_copy_ledger(const Arguments& arguments);
 int run_output(const Arguments& arguments);
 int run_validate(const Arguments& arguments);
 int run_graph(const Arguments& arguments);

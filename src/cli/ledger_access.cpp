@@ -36,7 +36,7 @@ std::unique_ptr<Ledger> read_existing_ledger(const StackName& stack, const Argum
   return ledger;
 }
 
-std::unique_ptr<Ledger> lock_ledger(const StackName& stack, const Arguments& arguments) {
+std::shared_ptr<ledger::Store> lock_store(const StackName& stack, const Arguments& arguments) {
   auto store = wiring::open_store(stack, arguments.ledger, arguments.kube(), wiring::Access::write);
   bool announced = false;
   store->lock(Clock::now() + timeout_of(arguments), [&](const std::string& holder) {
@@ -45,7 +45,11 @@ std::unique_ptr<Ledger> lock_ledger(const StackName& stack, const Arguments& arg
     print_message(
         Painter(Stream::messages)(fmt::format("Waiting for stack {}, which {} holds.\n", stack.str(), holder)));
   });
-  return ledger::open(std::move(store));
+  return store;
+}
+
+std::unique_ptr<Ledger> lock_ledger(const StackName& stack, const Arguments& arguments) {
+  return ledger::open(lock_store(stack, arguments));
 }
 
 Error missing_ledger(const StackName& stack, const Arguments& arguments) {

@@ -4,6 +4,7 @@
 
 #include "cli/arguments.h"
 #include "core/clock.h"
+#include "ledger/store.h"
 #include "model/ledger.h"
 #include "model/stack.h"
 
@@ -19,6 +20,7 @@ std::unique_ptr<Ledger> read_ledger(const StackName& stack, const Arguments& arg
 std::unique_ptr<Ledger> read_existing_ledger(const StackName& stack, const Arguments& arguments);
 // Waits up to --timeout for another writer to end, and holds the stack until the ledger is destroyed.
 std::unique_ptr<Ledger> lock_ledger(const StackName& stack, const Arguments& arguments);
+std::shared_ptr<ledger::Store> lock_store(const StackName& stack, const Arguments& arguments);
 
 Error missing_ledger(const StackName& stack, const Arguments& arguments);
 

@@ -1,12 +1,12 @@
 #include "cli/saved_plan.h"
 
 #include "core/encoding.h"
-#include "core/files.h"
 #include "core/json_writer.h"
 #include "core/text.h"
 #include "engine/engine.h"
 #include "input/json.h"
 #include "ledger/envelope.h"
+#include "wiring/secret_files.h"
 
 namespace graft::cli {
 namespace {
@@ -61,12 +61,13 @@ void save_plan(const std::string& file, std::vector<input::Source> sources, cons
                                      {"places", Value::strings(plan.places)},
                                      {"salt", salt},
                                      {"fingerprints", fingerprints_of(plan, salt)}});
-  write_private_file(file, ledger::seal("plan", plan_format_version, to_json(document)));
+  wiring::write_secret_file(file, ledger::seal("plan", plan_format_version, to_json(document)));
 }
 
 SavedPlan read_saved_plan(const std::string& file) {
   const std::string what = "the saved plan " + file;
-  const Value document = input::parse_json(ledger::unseal("plan", plan_format_version, read_file(file), what), what);
+  const Value document =
+      input::parse_json(ledger::unseal("plan", plan_format_version, wiring::read_secret_file(file), what), what);
   SavedPlan saved{.stack = document["stack"].as_string(),
                   .vars = texts_in(document["vars"]),
                   .lifecycle = texts_in(document["lifecycle"]),

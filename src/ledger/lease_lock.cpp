@@ -2,15 +2,9 @@
 
 #include <unistd.h>
 
-#include <array>
-#include <cerrno>
-#include <csignal>
-#include <filesystem>
-
 #include "clients/kube/rest.h"
 #include "clients/kube/timestamp.h"
-#include "core/encoding.h"
-#include "core/files.h"
+#include "ledger/lock_holder.h"
 
 namespace graft::ledger {
 namespace {
@@ -23,31 +17,11 @@ constexpr Duration widest_clock_skew = 10min;
 constexpr const char* machine_key = "graft.dev/machine";
 constexpr const char* process_key = "graft.dev/process";
 
-std::string host_name() {
-  std::array<char, 256> name{};
-  ::gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
-
-// The same for two processes only if they number processes alike. Empty if that cannot be told.
-const std::string& this_machine() {
-  static const std::string digest = [] {
-    std::error_code error;
-    const std::string pids = std::filesystem::read_symlink("/proc/self/ns/pid", error);
-    std::string boot;
-    Diagnostics().attempt({}, [&] { boot = read_file("/proc/sys/kernel/random/boot_id"); });
-    return error || boot.empty() ? "" : sha256_hex(host_name() + boot + pids).substr(0, 20);
-  }();
-  return digest;
-}
-
 const std::string& holder_in(const Value& lease) { return lease["spec"]["holderIdentity"].str(); }
 
 bool has_died_here(const Value& lease) {
   const Value& annotations = lease["metadata"]["annotations"];
-  const int pid = std::atoi(annotations[process_key].str().c_str());
-  return !this_machine().empty() && annotations[machine_key].str() == this_machine() && pid > 0 &&
-         ::kill(pid, 0) != 0 && errno == ESRCH;
+  return is_dead_process(annotations[machine_key].str(), std::atoi(annotations[process_key].str().c_str()));
 }
 
 bool is_given_up(const Value& lease, Duration allowance, WallTime now) {
@@ -59,8 +33,7 @@ bool is_given_up(const Value& lease, Duration allowance, WallTime now) {
 
 LeaseLock::LeaseLock(const LedgerObjects& objects, Clock::time_point deadline,
                      const std::function<void(const std::string&)>& waiting)
-    : objects_(objects),
-      identity_(fmt::format("graft on {} (process {}, run {})", host_name(), ::getpid(), random_hex(8))) {
+    : objects_(objects), identity_(new_holder_name()) {
   Value last_seen;
   Clock::time_point seen_since;
   // The first request is not repeated, so that a cluster which is not there is reported at once.

@@ -21,6 +21,8 @@ class Store {
   // Waits until this process is the stack's only writer, and holds that until the store is destroyed or the process
   // dies. `waiting` is called now and then with who holds it, and may throw to give up.
   virtual void lock(Clock::time_point deadline, const std::function<void(const std::string& holder)>& waiting) = 0;
+  // Throws if that hold is known to be lost. It is cheap, and any thread may call it at any time.
+  virtual void check_hold() {}
 
   virtual std::optional<std::string> read_head() = 0;
   // Both fail if another writer has changed the head since this store last read or wrote it.

@@ -138,6 +138,7 @@ class StoredLedger final : public Ledger {
   }
 
   void commit_through(Ticket ticket) override {
+    store_->check_hold();  // an intent that is durable already is about to be carried out
     if (durable_ >= ticket) return;
     const Lock committing(commit_mutex_);
     if (durable_ >= ticket) return;  // the commit that this one waited for took it along

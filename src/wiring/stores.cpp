@@ -1,8 +1,11 @@
 #include "wiring/stores.h"
 
 #include "clients/kube/discovery.h"
+#include "core/text.h"
+#include "ledger/bucket_store.h"
 #include "ledger/cluster_store.h"
 #include "ledger/file_store.h"
+#include "wiring/s3_bucket.h"
 
 namespace graft::wiring {
 namespace {
@@ -37,6 +40,15 @@ void refuse_if_controlled(const kube::Client& client, const StackName& stack) {
 
 bool is_cluster_ledger(const std::string& ledger) { return ledger == "cluster" || ledger.starts_with("cluster/"); }
 
+bool is_in_s3(const std::string& place) {
+  if (lower(place).starts_with("s3://")) return true;
+  const std::size_t colon = place.find(":/");
+  const bool has_scheme = colon != std::string::npos && place.find('/') > colon;
+  if (!has_scheme && !lower(place).starts_with("s3:")) return false;
+  fail(ErrorKind::input, fmt::format("graft cannot keep a ledger or a plan at {}", place),
+       "the one form of URL that it takes is s3://BUCKET/PREFIX");
+}
+
 StackName ledger_name(StackName declared, const std::string& ledger, const KubeFlags& flags) {
   if (!is_cluster_ledger(ledger)) return {std::move(declared.name)};
   if (declared.space.empty()) declared.space = default_namespace(flags);
@@ -45,7 +57,9 @@ StackName ledger_name(StackName declared, const std::string& ledger, const KubeF
 
 std::shared_ptr<ledger::Store> open_store(const StackName& stack, const std::string& ledger, const KubeFlags& flags,
                                           Access access) {
-  if (ledger.empty()) fail(ErrorKind::input, "--ledger is empty", "give a folder, or cluster[/NAMESPACE]");
+  if (ledger.empty())
+    fail(ErrorKind::input, "--ledger is empty", "give a folder, cluster[/NAMESPACE] or s3://BUCKET/PREFIX");
+  if (is_in_s3(ledger)) return ledger::bucket_store(s3_bucket(ledger, "the ledger"), stack.name);
   if (!is_cluster_ledger(ledger)) return ledger::file_store(ledger, stack.name);
   const std::string space = ledger_namespace(ledger);
   const kube::Client client(kube::load_config({flags.kubeconfig, flags.context}));

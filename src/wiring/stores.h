@@ -9,8 +9,10 @@
 
 namespace graft::wiring {
 
-// `--ledger` is a folder, or cluster[/NAMESPACE].
+// `--ledger` is a folder, cluster[/NAMESPACE] or s3://BUCKET/PREFIX.
 bool is_cluster_ledger(const std::string& ledger);
+// Throws for any other URL, which would otherwise become the name of a folder.
+bool is_in_s3(const std::string& place);
 
 // A stack has a namespace only in the cluster ledger: its own, else the default one.
 StackName ledger_name(StackName declared, const std::string& ledger, const KubeFlags& flags);

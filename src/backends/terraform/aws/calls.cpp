@@ -6,24 +6,6 @@
 namespace graft::terraform::aws {
 namespace {
 
-// The text of the first element of that name. The replies read here are flat, and the names in them unique.
-std::string element_text(std::string_view xml, std::string_view name) {
-  const std::string opening = fmt::format("<{}>", name);
-  const std::size_t at = xml.find(opening);
-  if (at == std::string_view::npos) return {};
-  xml.remove_prefix(at + opening.size());
-  return std::string(trim(xml.substr(0, xml.find('<'))));
-}
-
-[[noreturn]] void fail_on_reply(std::string_view call, const http::Response& reply) {
-  const std::string code = element_text(reply.body, "Code");
-  ErrorKind kind = ErrorKind::terminal;
-  // S3 answers credentials that have expired with 400.
-  if (reply.status == 401 || reply.status == 403 || code.starts_with("ExpiredToken")) kind = ErrorKind::denied;
-  if (reply.status == 429 || reply.status >= 500 || code.starts_with("Throttling")) kind = ErrorKind::transient;
-  fail(kind, fmt::format("{} failed with {} {}: {}", call, reply.status, code, element_text(reply.body, "Message")));
-}
-
 http::AwsSigning signing(const Credentials& credentials, const std::string& region, const char* service) {
   return {region, service, credentials.access_key, credentials.secret_key, credentials.session_token};
 }
@@ -42,6 +24,23 @@ http::Settings transport_for(const Settings& settings) {
 
 }  // namespace
 
+std::string element_text(std::string_view xml, std::string_view name) {
+  const std::string opening = fmt::format("<{}>", name);
+  const std::size_t at = xml.find(opening);
+  if (at == std::string_view::npos) return {};
+  xml.remove_prefix(at + opening.size());
+  return std::string(trim(xml.substr(0, xml.find('<'))));
+}
+
+Error error_of_reply(std::string_view call, const http::Response& reply) {
+  const std::string code = element_text(reply.body, "Code");
+  ErrorKind kind = ErrorKind::terminal;
+  // S3 answers credentials that have expired with 400.
+  if (reply.status == 401 || reply.status == 403 || code.starts_with("ExpiredToken")) kind = ErrorKind::denied;
+  if (reply.status == 429 || reply.status >= 500 || code.starts_with("Throttling")) kind = ErrorKind::transient;
+  return {kind, fmt::format("{} failed with {} {}: {}", call, reply.status, code, element_text(reply.body, "Message"))};
+}
+
 Calls::Calls(const Settings& settings) : settings_(settings), client_(transport_for(settings)) {}
 
 std::string Calls::call_sts(const std::string& action, Parameters parameters, const Credentials* credentials) {
@@ -58,7 +57,8 @@ std::string Calls::call_sts(const std::string& action, Parameters parameters, co
   }
   if (credentials != nullptr) request.aws = signing(*credentials, region, "sts");
   http::Response reply = client_.send(request);
-  if (!reply.ok()) fail_on_reply(fmt::format("sts:{}{}{}", action, role.empty() ? "" : " of ", role), reply);
+  if (!reply.ok())
+    throw Failure(error_of_reply(fmt::format("sts:{}{}{}", action, role.empty() ? "" : " of ", role), reply));
   return std::move(reply.body);
 }
 
@@ -86,10 +86,15 @@ std::string Calls::object_url(const std::string& region, const std::string& buck
                      path);
 }
 
-std::optional<std::string> Calls::get_object(const Credentials& credentials, std::string region,
-                                             const std::string& bucket, const std::string& key) {
+http::Response Calls::call_s3(const Credentials& credentials, std::string& region, const S3Request& request) {
   const auto fetch = [&] {
-    return client_.send({.url = object_url(region, bucket, key), .aws = signing(credentials, region, "s3")});
+    const std::string query = request.query.empty() ? "" : "?" + request.query;
+    return client_.send({.method = request.method,
+                         .url = object_url(region, request.bucket, request.key) + query,
+                         .headers = request.headers,
+                         .body = request.body,
+                         .aws = signing(credentials, region, "s3"),
+                         .silence = std::chrono::seconds(30)});
   };
   http::Response reply = fetch();
   std::string home(reply.header("x-amz-bucket-region"));
@@ -98,9 +103,15 @@ std::optional<std::string> Calls::get_object(const Credentials& credentials, std
     region = home;
     reply = fetch();
   }
+  return reply;
+}
+
+std::optional<std::string> Calls::get_object(const Credentials& credentials, std::string region,
+                                             const std::string& bucket, const std::string& key) {
+  http::Response reply = call_s3(credentials, region, {.bucket = bucket, .key = key});
   if (reply.ok()) return std::move(reply.body);
   if (element_text(reply.body, "Code") == "NoSuchKey") return std::nullopt;
-  fail_on_reply(fmt::format("s3:GetObject of s3://{}/{}", bucket, key), reply);
+  throw Failure(error_of_reply(fmt::format("s3:GetObject of s3://{}/{}", bucket, key), reply));
 }
 
 }  // namespace graft::terraform::aws

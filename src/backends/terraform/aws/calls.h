@@ -1,6 +1,6 @@
 #pragma once
 
-// The few AWS calls that reading a state takes.
+// The few AWS calls that reading a state and keeping a ledger take.
 
 #include <map>
 #include <optional>
@@ -19,6 +19,19 @@ struct Credentials {
 
 using Parameters = std::map<std::string, std::string>;
 
+struct S3Request {
+  std::string method = "GET";
+  std::string bucket;
+  std::string key;
+  std::string query;  // escaped, and sorted by name
+  http::Headers headers;
+  std::string body;
+};
+
+// The text of the first element of that name, which has to hold no other element.
+std::string element_text(std::string_view xml, std::string_view name);
+Error error_of_reply(std::string_view call, const http::Response& reply);
+
 // Each throws an error that names the call, of the kind that AWS's answer calls for.
 class Calls {
  public:
@@ -30,6 +43,8 @@ class Calls {
   // Nothing if the bucket has no such key. It follows the bucket to its own region.
   std::optional<std::string> get_object(const Credentials& credentials, std::string region, const std::string& bucket,
                                         const std::string& key);
+  // Gives a reply of any status. `region` becomes the bucket's own.
+  http::Response call_s3(const Credentials& credentials, std::string& region, const S3Request& request);
 
   http::Client& client() { return client_; }
 
