@@ -62,7 +62,7 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
               resources:
                 type: array
-                description: What the stack holds. Each has exactly one of template, type, terraformState and module.
+                description: What the stack holds. Each has exactly one of template, type, data, terraformState and module.
                 items:
                   type: object
                   properties:
@@ -75,11 +75,14 @@ spec:
                     target:
                       type: string
                       description: A key of spec.targets.
+                    data:
+                      type: string
+                      description: A data source of a Terraform provider, which is only read.
                     dependsOn:
                       description: The ids of resources that come first, beside those that it refers to.
                       x-kubernetes-preserve-unknown-fields: true
                     fields:
-                      description: The declared fields of a type.
+                      description: The declared fields of a type, or the arguments of a data source.
                       x-kubernetes-preserve-unknown-fields: true
                     find:
                       description: How to look for a type's object, by id or by tags.
@@ -120,6 +123,10 @@ spec:
               outputs:
                 type: object
                 description: Values to publish in status.outputs.
+                x-kubernetes-preserve-unknown-fields: true
+              providers:
+                type: object
+                description: Version constraints of Terraform providers, by name or by source address.
                 x-kubernetes-preserve-unknown-fields: true
               serviceAccountName:
                 type: string

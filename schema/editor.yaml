@@ -47,12 +47,22 @@ properties:
   spec:
     additionalProperties: false
     properties:
+      providers:
+        additionalProperties:
+          type: [string, number, object]
+          additionalProperties: false
+          properties: {source: {type: string}, version: *text}
       targets: {additionalProperties: {$ref: "#/definitions/target"}}
       resources:
         items:
           additionalProperties: false
-          oneOf: [{required: [template]}, {required: [type]}, {required: [terraformState]}, {required: [module]}]
-          dependencies: {fields: [type], find: [type]}
+          oneOf:
+            - required: [template]
+            - required: [type]
+            - required: [data]
+            - required: [terraformState]
+            - required: [module]
+          dependencies: {fields: {anyOf: [{required: [type]}, {required: [data]}]}, find: [type]}
           properties:
             id: {<<: *text, pattern: '^[-.A-Za-z0-9_]+$'}
             template: &open_map {type: [object, string], pattern: '\$\{'}

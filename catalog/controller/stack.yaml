@@ -44,12 +44,16 @@ spec:
                   description: Defaults for the lifecycle of every resource.
                   x-kubernetes-preserve-unknown-fields: true
                 wait: {type: boolean, description: "If true, every object has to be ready before its dependants and the Stack are."}
+                providers:
+                  description: Version constraints of Terraform providers, by name or by source address.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 targets:
                   description: The clusters and cloud accounts that resources may name, by name.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
-                  description: What the stack holds. Each has exactly one of template, type, terraformState and module.
+                  description: What the stack holds. Each has exactly one of template, type, data, terraformState and module.
                   type: array
                   items:
                     type: object
@@ -59,8 +63,11 @@ spec:
                       id: {type: string, description: The name by which expressions and the status refer to it.}
                       target: {type: string, description: A key of spec.targets.}
                       type: {type: string, description: "A resource type of a Terraform provider, such as aws_vpc."}
+                      data: {type: string, description: "A data source of a Terraform provider, which is only read."}
                       template: {description: A Kubernetes manifest., x-kubernetes-preserve-unknown-fields: true}
-                      fields: {description: The declared fields of a type., x-kubernetes-preserve-unknown-fields: true}
+                      fields:
+                        description: The declared fields of a type, or the arguments of a data source.
+                        x-kubernetes-preserve-unknown-fields: true
                       find:
                         description: How to look for a type's object, by id or by tags.
                         x-kubernetes-preserve-unknown-fields: true

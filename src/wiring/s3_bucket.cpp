@@ -177,11 +177,12 @@ class S3Bucket final : public ledger::Bucket {
     request.bucket = address_.bucket;
     // An address that has never answered is more likely wrong than busy.
     const int last_attempt = has_answered_ ? 7 : 3;
+    bool has_renewed = false;
     for (int attempt = 0;; ++attempt) {
       try {
         http::Response reply = send_once(request);
         has_answered_ = true;
-        const bool has_expired = attempt == 0 && code_in(reply) == "ExpiredToken";
+        const bool has_expired = code_in(reply) == "ExpiredToken" && !std::exchange(has_renewed, true);
         if (attempt == last_attempt || !(may_pass(reply) || has_expired)) return reply;
       } catch (const Failure& failure) {
         if (attempt == last_attempt || failure.error().kind != ErrorKind::transient) fail_with(key, failure.error());

@@ -366,6 +366,8 @@ def test_each_thing_that_a_tenant_may_not_have_fails_alone_with_no_call(controll
         (cloud("missing", "nowhere_thing"), "the nowhere provider"),
         (cloud("unlisted", "aws_gamelift_script", name="x"), "not a catalogued type"),
         (cloud("reader", "aws_vpc", cidr_block="10.0.0.0/16", filename=str(marker)), "names a file"),
+        ({"id": "runner", "data": "external", "fields": {"program": ["touch", str(marker)]}}, "the external provider"),
+        ({"id": "fetcher", "data": "aws_ip_ranges", "fields": {"url": aws.url}}, "the data source aws_ip_ranges"),
         ({"id": "module", "module": {"inline": ""}}, "a module"),
         ({"id": "local", "terraformState": {"path": str(marker)}}, "Terraform state"),
         ({"id": "folder", "terraformState": {"dir": str(graft.folder)}}, "Terraform state"),
@@ -408,6 +410,16 @@ def test_a_tenant_reaches_aws_by_its_namespaces_role_as_it_is_at_the_time(contro
     annotate(**{"graft.dev/aws-role-arn": ROLE})
     eventually(lambda: controllers.get(namespace=tenant) is None, "the teardown", 120)
     assert vpcs(theirs) == []
+
+
+def test_a_tenant_reads_a_data_source_by_its_role_and_has_its_own_pins(controllers, ns):
+    controllers.start()
+    tenant = controllers.tenant(**{"graft.dev/aws-role-arn": ROLE})
+    me = {"id": "me", "data": "aws_caller_identity"}
+    controllers.submit(me, providers={"aws": "< 2"})
+    assert "pins aws to < 2" in json.dumps(controllers.reaches("Invalid")["status"])
+    controllers.submit(me, providers={"aws": "~> 6.0"}, outputs={"account": "${me.account_id}"}, namespace=tenant)
+    assert controllers.reaches(namespace=tenant)["status"]["outputs"] == {"account": "222222222222"}
 
 
 def test_the_installed_rights_are_enough(controllers, graft, cluster, ns):

@@ -79,6 +79,8 @@ def test_it_has_the_words_that_graft_reads(graft, key):
         ({"id": "bare"}, False),
         (MAP | {"type": "random_id"}, False),
         (MAP | {"fields": {}}, False),
+        ({"id": "d", "data": "external", "fields": {"program": ["true"]}}, True),
+        ({"id": "d", "data": "external", "fields": {"program": ["true"]}, "find": {"id": "x"}}, False),
         (MAP | {"id": "a b"}, False),
         (MAP | {"readyWhen": "yes, please"}, False),
         (MAP | {"forEach": [{"a": [1], "b": [2]}]}, False),

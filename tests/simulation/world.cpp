@@ -120,7 +120,8 @@ Outcome World::run(const Value& declaration, const Fault& fault, bool applies, c
   const engine::Options options{.deadline = time_.now() + std::chrono::seconds(30),
                                 .stop = &estate_.is_killed(),
                                 .time = &time_,
-                                .uses_threads = uses_threads_};
+                                .uses_threads = uses_threads_,
+                                .selection = selection};
   estate_.begin_run(fault);
   const engine::Plan plan = engine::plan(work, options);
   if (meanwhile) meanwhile();

@@ -35,6 +35,8 @@ class World {
   void lose_ledger();
   Estate& estate() { return estate_; }
 
+  engine::Selection selection;  // for the runs to come
+
  private:
   class LedgerStore;
 

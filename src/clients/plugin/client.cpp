@@ -249,14 +249,17 @@ Applied Client::apply(const std::string& type, const Instance& prior, const Inst
                       Patience patience) {
   wire::ChangeRequest request = change_request(type, root_of(type), prior.state, planned.state, config);
   const char* verb = prior.state.is_null() ? "create" : planned.state.is_null() ? "delete" : "update";
-  const debug::Call logged(provider_name(), verb, label_for_log(type, prior.state));
+  debug::Call logged(provider_name(), verb, label_for_log(type, prior.state));
   request.set_private_data(planned.private_data);
   if (!planned.identity.empty()) request.mutable_planned_identity()->mutable_data()->set_msgpack(planned.identity);
   const Value sent = Value::list({prior.state, config});
   const auto reply = only_reply<wire::ApplyReply>(scrubbing(sent, [&] {
     return supervisor_.write(subject_of_write(type, prior.state, config), request.SerializeAsString(), patience);
   }));
-  return {instance_in(reply, root_of(type)), error_in(reply, {.creates = prior.state.is_null(), .declared = sent})};
+  Applied applied{instance_in(reply, root_of(type)),
+                  error_in(reply, {.creates = prior.state.is_null(), .declared = sent})};
+  if (applied.error) logged.set_result("failed");
+  return applied;
 }
 
 Value Client::read_data_source(const std::string& name, const Value& config) {

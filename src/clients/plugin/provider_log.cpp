@@ -19,7 +19,9 @@ std::string without_queries(std::string text) {
 
 std::string beginning_of(std::string_view message) {
   static const RE2 risky(
-      R"((?s)(?:[{\n]|map\[|-----BEGIN|<\?xml|((?i:passw|passphrase|secret|token|credential|authorization|[a-z_ -]key)\w*)"?\s*[:='"]|((?i:bearer|password)) ).*)");
+      R"re((?s)(?:[{\n]|map\[|-----BEGIN|<\?xml)re"
+      R"re(|((?i:passw|passphrase|secret|token|credential|authorization|[a-z_ -]key)\w*)"?\s*[:='"])re"
+      R"re(|((?i:bearer|password)) ).*)re");
   std::string text = without_queries(std::string(trim(message)));
   RE2::Replace(&text, risky, R"(\1\2...)");
   return text;
