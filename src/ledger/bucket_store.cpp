@@ -1,8 +1,11 @@
 #include "ledger/bucket_store.h"
 
+#include <algorithm>
+
 #include "core/encoding.h"
 #include "core/error.h"
 #include "ledger/bucket_lock.h"
+#include "model/stack.h"
 
 namespace graft::ledger {
 namespace {
@@ -46,7 +49,7 @@ class BucketStore final : public Store {
 
   std::optional<std::string> read_head() override {
     std::optional<Bucket::Object> head = bucket_->get(key_of("head"));
-    if (!head && !list_segments().empty()) {
+    if (!head && !stack_.starts_with('.') && !list_segments().empty()) {
       head = bucket_->get(key_of("head"));  // a first writer may have come between the two
       if (!head) {
         fail(ErrorKind::terminal, fmt::format("the ledger in {} is damaged: it has segments and no head", location()),
@@ -89,6 +92,33 @@ class BucketStore final : public Store {
       if (name.ends_with(segment_ending)) names.push_back(name.substr(0, name.size() - segment_ending.size()));
     }
     return names;
+  }
+
+  StackName stack() const { return {stack_}; }
+  std::shared_ptr<Store> beside(const StackName& other) const { return bucket_store(bucket_, other.name, time_); }
+
+  std::vector<StackName> stacks() const {
+    const auto is_of_a_ledger = [](const std::string& name) {
+      return name == "head" || name.ends_with(segment_ending);
+    };
+    std::vector<StackName> names;
+    for (const std::string& name : bucket_->list("")) {
+      if (name.starts_with('.') || !name.ends_with('/')) continue;
+      if (std::ranges::any_of(bucket_->list(name), is_of_a_ledger)) names.push_back({name.substr(0, name.size() - 1)});
+    }
+    return names;
+  }
+
+  // With no lock, a head is only vacated: a store that ignores a delete's precondition would drop another's write.
+  void update_head(const std::function<std::optional<std::string>(const std::optional<std::string>&)>& edit) {
+    constexpr int most_attempts = 60;
+    for (int attempt = 0; attempt < most_attempts; ++attempt) {
+      const std::optional<std::string> found = read_head();
+      const std::optional<std::string> edited = edit(found);
+      if (edited == found || replace_head(edited.value_or(std::string(vacant_head)))) return;
+      time_.sleep_for(backoff(attempt, Duration(20), Duration(1000)));
+    }
+    fail(ErrorKind::transient, fmt::format("other writers keep changing the ledger in {}", location()));
   }
 
  private:
