@@ -270,6 +270,23 @@ rules:
   - get
   - create
   - update
+- resources:
+  - serviceaccounts
+  apiGroups:
+  - ""
+  resourceNames:
+  - graft-uninstall
+  verbs:
+  - create
+  - patch
+- resources:
+  - serviceaccounts/token
+  apiGroups:
+  - ""
+  resourceNames:
+  - graft-uninstall
+  verbs:
+  - create
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -328,6 +345,18 @@ rules:
   - apiextensions.k8s.io
   verbs:
   - get
+  - list
+  - watch
+- resources:
+  - clusterrolebindings
+  - clusterroles
+  apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - graft-uninstall
+  verbs:
+  - create
+  - patch
 - resources:
   - stacks
   apiGroups:
@@ -419,6 +448,12 @@ rules:
   - create
   - patch
   - delete
+- resources:
+  - '*'
+  apiGroups:
+  - '*'
+  verbs:
+  - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -9,13 +9,15 @@ items:
     kind: ServiceAccount
     metadata: &namespaced {name: graft, namespace: graft-system, labels: *labels}
 
-  # The ledgers and the election.
+  # The ledgers, the election, and the account that frees objects of their finalizers once this file is deleted.
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: Role
     metadata: *namespaced
     rules:
       - {apiGroups: [""], resources: [secrets], verbs: [get, list, create, update, delete]}
       - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
+      - {apiGroups: [""], resources: [serviceaccounts], resourceNames: &spare [graft-uninstall], verbs: [create, patch]}
+      - {apiGroups: [""], resources: [serviceaccounts/token], resourceNames: *spare, verbs: [create]}
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: RoleBinding
     metadata: *namespaced
@@ -31,7 +33,11 @@ items:
       - {apiGroups: [""], resources: [events], verbs: [create]}
       - {apiGroups: [""], resources: [serviceaccounts], verbs: [impersonate]}
       - {apiGroups: [""], resources: [configmaps], resourceNames: [ack-role-account-map], verbs: [get]}
-      - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get]}
+      - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [get, list, watch]}
+      - apiGroups: [rbac.authorization.k8s.io]
+        resources: [clusterrolebindings, clusterroles]
+        resourceNames: *spare
+        verbs: [create, patch]
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: ClusterRoleBinding
     metadata: {name: graft, labels: *labels}
@@ -49,6 +55,8 @@ items:
       - {apiGroups: [apps], resources: [daemonsets, deployments, statefulsets], verbs: *manage}
       - {apiGroups: [batch], resources: [cronjobs, jobs], verbs: *manage}
       - {apiGroups: [networking.k8s.io], resources: [ingresses, networkpolicies], verbs: *manage}
+      # A Namespace is deleted only after a look at all that it holds, of whatever kind.
+      - {apiGroups: ["*"], resources: ["*"], verbs: [list]}
   - apiVersion: rbac.authorization.k8s.io/v1
     kind: ClusterRoleBinding
     metadata: {name: graft-trusted-stacks, labels: *labels}

@@ -43,6 +43,7 @@ Manager::~Manager() {
 
 void Manager::start(const std::vector<std::shared_ptr<const Kind>>& kinds) {
   for (const auto& kind : kinds) serve(kind);
+  uninstall_.emplace(client_, [this] { return listed_kinds(); });
   const Lock lock(mutex_);
   for (const auto& kind : kinds) first_kinds_.push_back(kind->name());
   election_.emplace(client_, settings_.shard.empty() ? "graft-controller" : "graft-controller-" + settings_.shard,
@@ -55,6 +56,7 @@ bool Manager::drain(Clock::time_point deadline) {
     is_draining_ = true;
   }
   set_leading(false);
+  const std::jthread last_look([this] { uninstall_->finish(); });
   const bool is_idle = queue_.wait_until_idle(deadline);
   election_->resign();
   return is_idle;
@@ -96,6 +98,15 @@ bool Manager::is_ready() const {
   return !first_kinds_.empty();
 }
 
+UninstallWatch::Kinds Manager::listed_kinds() const {
+  UninstallWatch::Kinds kinds;
+  const Lock lock(mutex_);
+  for (const auto& [name, served] : kinds_) {
+    if (served.watch->has_listed()) kinds.emplace(name, served.kind);
+  }
+  return kinds;
+}
+
 std::string Manager::metrics_text() const {
   Metrics::Levels levels{.backlog = queue_.backlog(), .running = queue_.running(), .watches = drift_.watches()};
   {
@@ -126,7 +137,11 @@ void Manager::on_change(const Kind& kind, const std::string& space, const std::s
     tracked.name = name;
   }
   tracked.has_changed = true;
-  if (!is_here || kind.controls(object).suspend) tracked.stop = true;
+  if (const Value& metadata = object["metadata"]; metadata.contains("deletionTimestamp")) {
+    if (tracked.deletion.uid != metadata["uid"].str()) tracked.deletion = {metadata["uid"].str()};
+    tracked.deletion.orphans = tracked.deletion.orphans || is_orphaning(object);
+  }
+  if (!is_here || kind.controls(object).suspend || is_orphaning(object)) tracked.stop = true;
   // After a restart, what has changed meanwhile goes first.
   const bool is_known = is_new && object["status"]["observedGeneration"] == object["metadata"]["generation"];
   queue_.add(key, time_.now(), is_known ? Lane::routine : Lane::urgent);
@@ -165,7 +180,8 @@ std::optional<Turn> Manager::begin_turn(const std::string& key) {
       if (std::exchange(tracked.kind_is_new, false)) tracked.memory.basis.clear();
       tracked.runs_because_woken = std::exchange(tracked.was_woken, false);
       tracked.last_end = time_.now();
-      return Turn{key, served->second.kind, tracked.space, tracked.name, tracked.memory, tracked.stop};
+      return Turn{key,          served->second.kind, tracked.space, tracked.name, tracked.memory,
+                  tracked.stop, tracked.deletion};
     }
     objects_.erase(found);
   }

@@ -10,6 +10,7 @@
 #include "controller/reconciler.h"
 #include "controller/runtime/kind_watch.h"
 #include "controller/runtime/work_queue.h"
+#include "controller/uninstall/uninstall.h"
 #include "core/mutex.h"
 
 namespace graft::controller {
@@ -47,6 +48,7 @@ class Manager final : public Host {
     std::atomic<bool> stop = false;
     bool has_changed = false;  // since its reconcile began
     bool kind_is_new = false;
+    Deletion deletion;
     std::optional<Outcome::State> state;
     bool was_woken = false;
     bool runs_because_woken = false;
@@ -55,6 +57,7 @@ class Manager final : public Host {
   };
 
   void on_change(const Kind& kind, const std::string& space, const std::string& name, const Value& object);
+  UninstallWatch::Kinds listed_kinds() const;
   void on_drift(const std::string& key);
   void set_leading(bool leads);
   void take_turn(const std::string& key);
@@ -79,6 +82,7 @@ class Manager final : public Host {
   WorkQueue queue_;
   Drift drift_;
   std::optional<Election> election_;
+  std::optional<UninstallWatch> uninstall_;
 };
 
 }  // namespace graft::controller

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "backends/kubernetes/address.h"
+#include "controller/last_rules.h"
 #include "controller/reconcile_context.h"
 #include "controller/runtime/fenced_ledger.h"
 #include "controller/runtime/kind_watch.h"
 #include "controller/telemetry/announce.h"
 #include "controller/telemetry/log.h"
+#include "controller/uninstall/uninstall.h"
 #include "core/encoding.h"
 #include "core/json_writer.h"
 #include "engine/engine.h"
@@ -51,7 +53,8 @@ std::vector<Error> faults_of(const Report& plan) {
 //
 //   none, not deleted   the finalizer is added before anything else is written
 //   held, not deleted   the stack is converged
-//   held, deleted       the stack is torn down from its ledger, and the finalizer goes once that is empty
+//   held, deleted       the stack is torn down from its ledger, and the finalizer goes once that is empty; or at once,
+//                       if graft is being uninstalled
 //   none, deleted       there is nothing to do
 class Attempt {
  public:
@@ -66,6 +69,15 @@ class Attempt {
         term_(facilities.election.term()) {}
 
   Verdict run() {
+    if (object_.is_deleted()) {
+      // Only the watch can tell how it was deleted, and it will bring another turn.
+      if (turn_.deletion.uid != metadata()["uid"].str()) return {};
+      // While it is suspended, its ledger is the CLI's.
+      if ((orphans() && controls_.suspend) || is_being_uninstalled(facilities_.client, kind_)) {
+        object_.set_finalizer(false);
+        return {Verdict::End::gone};
+      }
+    }
     if (controls_.suspend) {
       publish({State::suspended, "Suspended", "nothing is read or written while it is suspended"});
       return {.state = State::suspended};
@@ -83,6 +95,7 @@ class Attempt {
  private:
   bool leads() const { return term_.number != 0 && facilities_.election.term().number == term_.number; }
   bool is_interrupted() const { return turn_.stop || !leads(); }
+  bool orphans() const { return turn_.deletion.orphans || is_orphaning(object_.value()); }
   const Value& metadata() const { return object_.value()["metadata"]; }
 
   void publish(const Outcome& outcome) {
@@ -116,7 +129,7 @@ class Attempt {
       memory_.history = {};
     }
     if (object_.is_deleted()) {
-      kind_.before_teardown(object_.value(), *context_);
+      if (!orphans()) kind_.before_teardown(object_.value(), *context_);
     } else {
       stack_ = kind_.declare(object_.value(), *context_);
       stack_->name = name_;
@@ -129,8 +142,12 @@ class Attempt {
     ledger_ = fenced(ledger::open(ledger::cluster_store(facilities_.client, home_namespace, name_)),
                      [this] { return leads(); });
     if (object_.is_deleted() && tenant.home["metadata"].contains("deletionTimestamp")) forget_doomed_objects();
-    if (object_.is_deleted() && controls_.abandons) {
+    if (object_.is_deleted() && (controls_.abandons || orphans())) {
       for (const auto& record : ledger_->records()) ledger_->erase(record->slot);
+    } else if (object_.is_deleted()) {
+      Stack last = kind_.last_declared(object_.value(), *context_);
+      last.name = name_;
+      honour_last_rules(last, context_->drivers(), *ledger_);
     }
   }
 

@@ -42,6 +42,12 @@ struct Memory {
   StatusEcho echo;
 };
 
+// What the watch has seen of an object's deletion.
+struct Deletion {
+  std::string uid;  // empty if it has seen none
+  bool orphans = false;
+};
+
 // One object's turn.
 struct Turn {
   std::string key;
@@ -50,6 +56,7 @@ struct Turn {
   std::string name;
   Memory& memory;
   const std::atomic<bool>& stop;  // no write starts once it is set
+  Deletion deletion;
 };
 
 struct Verdict {

@@ -32,7 +32,10 @@ def test_what_install_prints_is_hardened_and_is_the_kustomize_base(graft, cluste
     printed = list(yaml.safe_load_all(graft.run("install").out))
     base = yaml.safe_load_all(cluster.kubectl("kustomize", str(ROOT / "deploy")))
     assert sorted(base, key=str_of) == sorted(printed, key=str_of), "run: graft install > deploy/install.yaml"
-    assert "*" not in {word for doc in printed for rule in doc.get("rules", []) for v in rule.values() for word in v}
+    wide = [
+        (doc["metadata"]["name"], rule["verbs"]) for doc in printed for rule in doc.get("rules", []) if "*" in str(rule)
+    ]
+    assert wide == [("graft-trusted-stacks", ["list"])]
 
     flags = ["--image", "example.com/graft:1", "--shard", "a", "--interval", "90s", "--trusted-namespaces", "x,y"]
     text = graft.run("install", *flags).out

@@ -76,12 +76,15 @@ class Kind {
   virtual Stack declare(const Value& object, Surroundings& surroundings) const = 0;
   // Teardown needs only the ledger. Throwing Waiting here puts it off.
   virtual void before_teardown(const Value& /*object*/, Surroundings& /*surroundings*/) const {}
+  // At teardown: as much of what the object declares as can be read, for the rules in it that keep more.
+  virtual Stack last_declared(const Value& /*object*/, Surroundings& /*surroundings*/) const { return {}; }
   // The whole of the new status. It is written only if it differs, so it must hold no time of its own.
   virtual Value status(const Value& object, const Outcome& outcome) const = 0;
 
   // The objects of such a kind are shown to every replica of every shard, when they come, change in spec or metadata,
   // or go. `object` is null for one that has gone. It runs on the watch's thread, and what it throws is logged.
   virtual bool defines_kinds() const { return false; }
+  virtual bool is_defined() const { return false; }  // by an object of such a kind
   virtual void on_definition(const std::string& /*name*/, const Value& /*object*/, Host& /*host*/) const {}
 
  private:

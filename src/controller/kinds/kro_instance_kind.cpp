@@ -33,6 +33,15 @@ class KroInstanceKind final : public Kind {
     return kro::instance_stack(compiled(read_definition(surroundings)), object, surroundings.context());
   }
 
+  // Without its definition, its own annotations still count.
+  Stack last_declared(const Value& object, Surroundings& surroundings) const override {
+    Stack stack{.lifecycle = lifecycle_keys_in(object["metadata"]["annotations"])};
+    Diagnostics().attempt({}, [&] { stack = declare(object, surroundings); });
+    return stack;
+  }
+
+  bool is_defined() const override { return true; }
+
   Value status(const Value& object, const Outcome& outcome) const override {
     Value status = outcome.report ? shown_outputs(*outcome.report) : object["status"];
     status.set("conditions", standard_conditions(object, outcome));

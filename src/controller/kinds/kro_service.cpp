@@ -22,14 +22,15 @@ std::string other_owner(const std::optional<Value>& crd, const Value& definition
   return owner == definition["metadata"]["name"] ? "" : "it belongs to the definition " + owner.str();
 }
 
-// The first that is listed, or null. It needs the rights that serving the kind needs.
+// The first that is listed, or null. It needs the rights that serving the kind needs. The installed ones list any kind.
 Value some_instance(const kube::Client& client, const Kind& kind) {
   try {
+    client.get(kind.resource().collection("") + "/any");
     const Value page = client.get(kind.resource().collection("") + "?limit=1").value_or(Value());
     return page["items"].size() == 0 ? Value() : page["items"].items().front();
   } catch (const Failure& failure) {
     if (failure.error().kind != ErrorKind::denied) throw;
-    fail(ErrorKind::denied, fmt::format("the controller may not list {}", kind.name()),
+    fail(ErrorKind::denied, fmt::format("the controller may not read {}", kind.name()),
          fmt::format("let it get, list, watch and patch {0} and {0}/status", kind.resource().plural));
   }
 }

@@ -31,6 +31,17 @@ Value failures_of(const Outcome& outcome) {
   return failures;
 }
 
+Stack stack_in(const Value& object, const dialects::Context& context, Diagnostics& diagnostics) {
+  Stack stack = read_stack(object, "", diagnostics);
+  diagnostics.attempt({}, [&] {
+    dialects::follow_depends_on(stack.graph, context.default_namespace, diagnostics);
+    context.pin_providers(stack.providers, diagnostics);
+    dialects::translate(stack.graph, context, diagnostics);
+  });
+  dialects::apply_lifecycle_defaults({}, stack, diagnostics);
+  return stack;
+}
+
 class StackKind final : public Kind {
  public:
   StackKind() : Kind(catalog::load("controller/stack.yaml")) {}
@@ -51,16 +62,17 @@ class StackKind final : public Kind {
 
   Stack declare(const Value& object, Surroundings& surroundings) const override {
     Diagnostics diagnostics;
-    Stack stack = read_stack(object, "", diagnostics);
-    dialects::follow_depends_on(stack.graph, surroundings.context().default_namespace, diagnostics);
-    surroundings.context().pin_providers(stack.providers, diagnostics);
-    dialects::translate(stack.graph, surroundings.context(), diagnostics);
-    dialects::apply_lifecycle_defaults({}, stack, diagnostics);
+    Stack stack = stack_in(object, surroundings.context(), diagnostics);
     diagnostics.throw_if_any();
     if (stack.graph.resources.empty()) {
       fail(ErrorKind::input, "the Stack holds no resources", "to tear it down, delete the Stack");
     }
     return stack;
+  }
+
+  Stack last_declared(const Value& object, Surroundings& surroundings) const override {
+    Diagnostics ignored;
+    return stack_in(object, surroundings.context(), ignored);
   }
 
   Value status(const Value& object, const Outcome& outcome) const override {

@@ -134,6 +134,7 @@ kube::Watch::Listener Drift::listener_for(Feed& feed) {
     const Lock lock(mutex_);
     feed.last_fault.clear();
     feed.denials_to_bear = passing_denials;
+    feed.listed_at = home_.time().now();
     for (auto& object : feed.interests) {
       for (auto& [owner, interest] : object.second) {
         if (!interest.was_listed) tell(owner, interest, {version, false});
@@ -156,6 +157,8 @@ void Drift::tell(const std::string& owner, Interest& interest, const News& news)
 void Drift::on_failure(Feed& feed, const Failure& failure) {
   const auto* refusal = dynamic_cast<const kube::ApiFailure*>(&failure);
   const Lock lock(mutex_);
+  // A server that has just allowed a list is not starting: the right to watch is missing.
+  if (home_.time().now() < feed.listed_at + std::chrono::seconds(5)) feed.denials_to_bear = 0;
   if (!feed.spans_namespaces || refusal == nullptr || refusal->code() != 403 || feed.denials_to_bear-- > 0) {
     const std::string fault = failure.error().str();
     if (std::exchange(feed.last_fault, fault) == fault) return;

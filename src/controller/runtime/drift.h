@@ -55,6 +55,7 @@ class Drift {
     std::map<std::string, std::map<std::string, Interest>> interests;  // by NAMESPACE/NAME, then by owner
     std::string last_fault;
     int denials_to_bear = 0;  // a server that is starting denies what it will soon allow
+    Clock::time_point listed_at;
     std::unique_ptr<kube::Watch> watch;
   };
 

@@ -1,5 +1,7 @@
 #include "controller/runtime/kind_watch.h"
 
+#include <algorithm>
+
 #include "controller/settings.h"
 #include "controller/telemetry/log.h"
 #include "core/encoding.h"
@@ -35,8 +37,14 @@ bool is_in_shard(const Value& object, const std::string& shard) {
   return shard.empty() ? label == nullptr : label != nullptr && label->str() == shard;
 }
 
+bool is_orphaning(const Value& object) {
+  const Value& metadata = object["metadata"];
+  return metadata.contains("deletionTimestamp") &&
+         std::ranges::count(metadata["finalizers"].items(), Value("orphan")) != 0;
+}
+
 std::string fingerprint_of(const Value& object) {
-  std::string text;
+  std::string text = is_orphaning(object) ? "orphan" : "";
   for (const char* key : {"uid", "generation", "labels", "annotations", "deletionTimestamp"}) {
     append_json(text, object["metadata"][key]);
   }

@@ -15,6 +15,8 @@ namespace graft::controller {
 void check_installed(const kube::Client& client, const Kind& kind);
 
 bool is_in_shard(const Value& object, const std::string& shard);
+// Whether it is being deleted with --cascade=orphan. The garbage collector removes the sign of that within a moment.
+bool is_orphaning(const Value& object);
 
 // A digest of all that should make an object be reconciled at once. Its status and its finalizers are no part of it.
 std::string fingerprint_of(const Value& object);
