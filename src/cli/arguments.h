@@ -39,6 +39,7 @@ struct Arguments {
   std::string listen;
   std::string trusted_namespaces = "graft-system";
   std::string shard;
+  std::string to;
   bool debug = false;
   bool yes = false;
   bool wait = false;

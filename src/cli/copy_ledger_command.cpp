@@ -20,7 +20,7 @@ int run_copy_ledger(const Arguments& arguments) {
   }
   const std::shared_ptr<ledger::Store> from = lock_store(stack, arguments);
   const std::shared_ptr<ledger::Store> to = lock_store(copy, there);
-  ledger::copy_ledger(*from, *to);
+  ledger::copy_ledger(from, to);
   const std::size_t records = ledger::open(to)->records().size();
 
   if (arguments.wants_json()) {

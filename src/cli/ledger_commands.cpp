@@ -1,4 +1,4 @@
-// status and forget, which touch the ledger and nothing else.
+// status, forget and move, which touch the ledger and nothing else.
 
 #include <algorithm>
 #include <array>
@@ -8,6 +8,9 @@
 #include "cli/terminal.h"
 #include "core/json_writer.h"
 #include "core/text.h"
+#include "engine/engine.h"
+#include "engine/move.h"
+#include "model/stack_reader.h"
 #include "policy/gate.h"
 
 namespace graft::cli {
@@ -125,11 +128,48 @@ int run_forget(const Arguments& arguments) {
     confirm("Forget these? The objects stay as they are, and graft will neither delete nor release them.");
   }
   for (const auto& record : chosen) ledger->erase(record->slot);
-  if (arguments.words.empty()) ledger->set_outputs({});
-  ledger->commit();
+  if (arguments.words.empty()) {
+    ledger->set_outputs({});
+    engine::erase_history(*ledger);
+  }
+  ledger->finish();
   print_result(arguments.wants_json()
                    ? to_pretty_json(records_to_value(stack, chosen)) + "\n"
                    : fmt::format("Forgot {} of the stack's records. No object was touched.\n", chosen.size()));
+  return exit_success;
+}
+
+int run_move(const Arguments& arguments) {
+  const StackName giver = named_stack(arguments);
+  const StackName heir{arguments.to, giver.space};
+  Diagnostics diagnostics;
+  check_stack_name(heir.name, {}, diagnostics);
+  if (heir == giver) diagnostics.error({}, "--to names the same stack as --stack");
+  diagnostics.throw_if_any();
+  if (!arguments.yes) require_terminal("move");
+  // By name, so that two moves in opposite directions do not wait for each other.
+  std::unique_ptr<Ledger> to = heir.name < giver.name ? lock_ledger(heir, arguments) : nullptr;
+  const std::unique_ptr<Ledger> from = lock_ledger(giver, arguments);
+  if (from->is_new()) throw Failure(missing_ledger(giver, arguments));
+  if (!to) to = lock_ledger(heir, arguments);
+
+  const Records chosen = select_records(from->records(), arguments.words);
+  for (const auto& record : chosen) {
+    const auto is_its_parent = [&](const auto& other) { return other->slot == record->parent_slot; };
+    if (record->parent_slot.empty() || std::ranges::any_of(chosen, is_its_parent)) continue;
+    fail(ErrorKind::input, record->id + " is a part of a module", "move the whole of " + record->parents.back());
+  }
+  if (!arguments.yes) {
+    print_message(render_records(chosen, Painter(Stream::messages)));
+    confirm(fmt::format("Move these to stack {}? No object is touched.", heir.str()));
+  }
+  engine::move_records(chosen, {giver, *from}, {heir, *to});
+  print_result(
+      arguments.wants_json()
+          ? to_pretty_json(records_to_value(heir, chosen)) + "\n"
+          : fmt::format("Moved {} of the stack's records to {}. Declare them there before its next apply, which "
+                        "prunes what it does not declare.\n",
+                        chosen.size(), heir.str()));
   return exit_success;
 }
 

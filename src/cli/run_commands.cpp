@@ -1,6 +1,10 @@
-// plan, apply and destroy.
+// plan, apply, destroy and undo.
+
+#include <pwd.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <utility>
 
@@ -12,6 +16,7 @@
 #include "cli/progress_view.h"
 #include "cli/report_view.h"
 #include "cli/saved_plan.h"
+#include "core/files.h"
 #include "core/json_writer.h"
 #include "engine/engine.h"
 
@@ -33,6 +38,17 @@ std::optional<std::size_t> parallel_of(const Arguments& arguments) {
 
 Clock::time_point deadline_of(const Arguments& arguments) { return system_time().now() + timeout_of(arguments); }
 
+// A CI job's account says nothing of who set it off.
+std::string runner_name() {
+  for (const char* variable : {"GRAFT_WHO", "GITHUB_ACTOR", "GITLAB_USER_LOGIN"}) {
+    if (std::string name = environment(variable); !name.empty()) return name;
+  }
+  std::array<char, 256> host{};
+  ::gethostname(host.data(), host.size() - 1);
+  const passwd* user = ::getpwuid(::geteuid());
+  return fmt::format("{}@{}", user != nullptr ? user->pw_name : std::to_string(::geteuid()), host.data());
+}
+
 template <typename Pass>
 auto with_progress(const char* doing, const Arguments& arguments, Clock::time_point deadline, const Pass& pass) {
   ProgressView view(doing);
@@ -40,6 +56,7 @@ auto with_progress(const char* doing, const Arguments& arguments, Clock::time_po
                               .deadline = deadline,
                               .stop = &interruption(),
                               .wait_until_ready = arguments.wait,
+                              .who = runner_name(),
                               .on_progress = [&](const engine::Progress& progress) { view.on_progress(progress); },
                               .selection = {arguments.only, arguments.skip}});
 }
@@ -165,6 +182,17 @@ int run_destroy(const Arguments& arguments) {
     Course course{{stack, nullptr, toolkit.drivers, *ledger}, "Destroy this stack?"};
     if (ledger->is_new()) course.warnings.push_back(missing_ledger(stack, arguments));
     return plan_then_write(course, arguments);
+  });
+}
+
+int run_undo(const Arguments& arguments) {
+  return reporting_failure(arguments, [&] {
+    const StackName stack = named_stack(arguments);
+    if (!arguments.yes) require_terminal("undo");
+    const wiring::Toolkit toolkit = wiring::make_toolkit(arguments.kube());
+    const std::unique_ptr<Ledger> ledger = lock_ledger(stack, arguments);
+    if (ledger->is_new()) throw Failure(missing_ledger(stack, arguments));
+    return plan_then_write({{stack, nullptr, toolkit.drivers, *ledger, true}, "Undo this?"}, arguments);
   });
 }
 

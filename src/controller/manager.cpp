@@ -9,6 +9,8 @@ namespace {
 
 using Lane = WorkQueue::Lane;
 
+constexpr Duration longest_wait_for_neighbour = std::chrono::minutes(2);
+
 // Within a tenth either way, so that stacks which began together do not stay together.
 Duration spread(Duration interval) {
   const Duration width = interval * 2 / 5;
@@ -142,6 +144,14 @@ void Manager::on_change(const Kind& kind, const std::string& space, const std::s
     tracked.deletion.orphans = tracked.deletion.orphans || is_orphaning(object);
   }
   if (!is_here || kind.controls(object).suspend || is_orphaning(object)) tracked.stop = true;
+  const Value& generation = object["metadata"]["generation"];
+  const bool is_news = std::exchange(tracked.generation, generation) != generation &&
+                       generation != object["status"]["observedGeneration"];
+  if (!is_here || object["metadata"].contains("deletionTimestamp")) {
+    unreconciled_.erase(key);
+  } else if (is_news) {
+    unreconciled_[key] = time_.now();
+  }
   // After a restart, what has changed meanwhile goes first.
   const bool is_known = is_new && object["status"]["observedGeneration"] == object["metadata"]["generation"];
   queue_.add(key, time_.now(), is_known ? Lane::routine : Lane::urgent);
@@ -180,13 +190,29 @@ std::optional<Turn> Manager::begin_turn(const std::string& key) {
       if (std::exchange(tracked.kind_is_new, false)) tracked.memory.basis.clear();
       tracked.runs_because_woken = std::exchange(tracked.was_woken, false);
       tracked.last_end = time_.now();
-      return Turn{key,          served->second.kind, tracked.space, tracked.name, tracked.memory,
-                  tracked.stop, tracked.deletion};
+      return Turn{key,
+                  served->second.kind,
+                  tracked.space,
+                  tracked.name,
+                  tracked.memory,
+                  tracked.stop,
+                  tracked.deletion,
+                  [this, key, space = tracked.space] { return has_changed_neighbour(key, space); }};
     }
     objects_.erase(found);
+    unreconciled_.erase(key);
   }
   drift_.forget(key);  // not under the lock, since drift_ calls back with its own held
   return std::nullopt;
+}
+
+bool Manager::has_changed_neighbour(const std::string& key, const std::string& space) const {
+  const Clock::time_point oldest = time_.now() - longest_wait_for_neighbour;
+  const Lock lock(mutex_);
+  for (const auto& [other, since] : unreconciled_) {
+    if (other != key && since > oldest && objects_.at(other).space == space) return true;
+  }
+  return false;
 }
 
 void Manager::take_turn(const std::string& key) {
@@ -203,6 +229,10 @@ void Manager::take_turn(const std::string& key) {
   Tracked& tracked = objects_.at(key);  // only its own turn removes it
   tracked.idle_wakes = tracked.runs_because_woken && !verdict.wrote ? tracked.idle_wakes + 1 : 0;
   tracked.last_end = time_.now();
+  const auto news = unreconciled_.find(key);
+  const bool is_dealt_with =
+      news != unreconciled_.end() && news->second <= began && verdict.end == Verdict::End::finished;
+  if (is_dealt_with || verdict.end == Verdict::End::gone) unreconciled_.erase(key);
   schedule(key, tracked, verdict);
 }
 

@@ -49,6 +49,7 @@ class Manager final : public Host {
     bool has_changed = false;  // since its reconcile began
     bool kind_is_new = false;
     Deletion deletion;
+    Value generation;
     std::optional<Outcome::State> state;
     bool was_woken = false;
     bool runs_because_woken = false;
@@ -60,6 +61,7 @@ class Manager final : public Host {
   UninstallWatch::Kinds listed_kinds() const;
   void on_drift(const std::string& key);
   void set_leading(bool leads);
+  bool has_changed_neighbour(const std::string& key, const std::string& space) const;
   void take_turn(const std::string& key);
   std::optional<Turn> begin_turn(const std::string& key);  // nothing if it is not to be reconciled now
   void schedule(const std::string& key, Tracked& tracked, const Verdict& verdict) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -72,7 +74,8 @@ class Manager final : public Host {
   mutable Mutex mutex_;
   std::map<std::string, Served> kinds_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::string> first_kinds_ ABSL_GUARDED_BY(mutex_);
-  std::map<std::string, Tracked> objects_ ABSL_GUARDED_BY(mutex_);  // by KIND/NAMESPACE/NAME
+  std::map<std::string, Tracked> objects_ ABSL_GUARDED_BY(mutex_);                 // by KIND/NAMESPACE/NAME
+  std::map<std::string, Clock::time_point> unreconciled_ ABSL_GUARDED_BY(mutex_);  // since a new generation was seen
   bool leads_ ABSL_GUARDED_BY(mutex_) = false;
   bool is_draining_ ABSL_GUARDED_BY(mutex_) = false;
 

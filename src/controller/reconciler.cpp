@@ -227,7 +227,12 @@ class Attempt {
 
   // A plan that is only stored looks at nothing, so the history goes on from the calls that made it.
   Report apply(const engine::Plan& plan) {
-    Report report = engine::apply(plan, work(), plan.settlement ? engine::Options() : fresh_options());
+    engine::Options options = plan.settlement ? engine::Options() : fresh_options();
+    // A rename or a move comes as two changes at once, and the stack that gains an object has to hold it first.
+    options.teardown_awaits = [this] {
+      return turn_.has_changed_neighbour() ? "a change to another stack of this namespace comes first" : "";
+    };
+    Report report = engine::apply(plan, work(), options);
     wrote_ = wrote_ || !calls_.written.empty();
     announce_writes(object_.value(), report, facilities_.events, facilities_.metrics);
     return report;
@@ -240,7 +245,9 @@ class Attempt {
                             .stop = &turn_.stop,
                             .waits = false,
                             .revision = revision_of(object_.value()),
-                            .held_back = holds_.writes};
+                            .held_back = holds_.writes,
+                            .who = "the controller",
+                            .is_confined = !context_->tenant().trusted};
     options.refusal = [this](const Subject& subject) -> std::optional<Error> {
       if (std::optional<Error> error = refusal(context_->tenant(), subject)) {
         calls_.refused.insert(subject.id);

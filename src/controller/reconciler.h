@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -57,6 +58,8 @@ struct Turn {
   Memory& memory;
   const std::atomic<bool>& stop;  // no write starts once it is set
   Deletion deletion;
+  // Whether another object of its namespace has changed, and has not been reconciled since.
+  std::function<bool()> has_changed_neighbour;
 };
 
 struct Verdict {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/secrets.h"
 #include "engine/run.h"
 
 namespace graft::engine {
@@ -11,22 +12,6 @@ using Tenure = Turns::Tenure;
 
 // After this long, what keeps an interrupted create from being ready is no longer that create.
 constexpr std::int64_t longest_create_seconds = 3600;
-
-// Two resources that write one field would undo each other's work.
-void refuse_overlap(const Subject& subject, const ownership::Holders& others, const std::string& label,
-                    ErrorKind kind) {
-  if (subject.lifecycle.only_watches()) return;
-  for (const auto& other : others) {
-    const std::optional<std::string> path = ownership::first_overlap(subject.own_fields, other->fields);
-    if (!path) continue;
-    throw Failure(
-        Error{kind,
-              kind == ErrorKind::input
-                  ? fmt::format("{} and {} both declare {} of {}", other->id, subject.id, *path, label)
-                  : fmt::format("{} and {} both lead to {}, and declare {}", other->id, subject.id, label, *path),
-              "two resources may name one object only if their fields do not overlap", subject.position});
-  }
-}
 
 }  // namespace
 
@@ -63,7 +48,7 @@ bool ConvergeJob::take_turn() {
   if (!is_assigned_) assign_record();
   if (std::exchange(has_had_turn_, true) || subject_.address.empty() || parts_) return true;
   if (traits_.identity == Traits::Identity::address) {
-    refuse_overlap(subject_, run_.removals.hold_address(subject_, connection_->place()), subject_.label,
+    refuse_overlap(subject_, false, run_.removals.hold_address(subject_, connection_->place()), subject_.label,
                    ErrorKind::input);
   }
   turn_key_ = connection_->place().id + "\n" + subject_.address;
@@ -104,6 +89,10 @@ void ConvergeJob::decide() {
   if (traits_.only_reads) return only_read();
   if (phase_ == Phase::removing) return await_removal();
   if (phase_ == Phase::readying) return await_readiness();
+  if (superseded_ && observed_.uid == superseded_->uid) {
+    fail(ErrorKind::terminal, why_superseded_ + ", and the new object would have the old one's key",
+         "give it another name too, or set replace: whenNeeded to delete the old one first");
+  }
   if (observed_.presence == Presence::present && !subject_.record) {
     run_.records.assign_renamed(subject_, connection_->place(), observed_.uid);
   }
@@ -164,7 +153,7 @@ void ConvergeJob::hold() {
   is_resolved_ = parts_ ? observed_.parts != nullptr : is_present || !subject_.body.contains_unknown();
   if (parts_) return;
   if (is_present)
-    refuse_overlap(subject_, run_.removals.hold(seen(), subject_.entries), row_.label, ErrorKind::terminal);
+    refuse_overlap(subject_, false, run_.removals.hold(seen(), subject_.entries), row_.label, ErrorKind::terminal);
   if (is_resolved_) run_.removals.resolve(subject_.id);
 }
 
@@ -190,6 +179,8 @@ void ConvergeJob::decide_absent() {
   if (!is_resolved_ && subject_.address.empty() && !subject_.record) {
     decision.reason = "it needs values that are known only after apply; if it exists then, it is adopted";
   }
+  if (superseded_) decision = {Action::replace, why_superseded_ + "; the new object is made first", Operation::create};
+  write.replaces = replaced_ || superseded_;
   write.record.origin = policy::origin_before_create(observed_.absent);
   write.record.created_at = run_.options.time->unix_seconds();
   if (subject_.lifecycle.replace == Replace::always) write.record.revision = run_.options.revision;
@@ -223,6 +214,7 @@ void ConvergeJob::decide_present() {
     decide_parts(write, decision);
     return conclude(decision, std::move(write));
   }
+  add_conflicts_with_stacks(write);
   const bool same_revision = !run_.options.revision.empty() && write.record.revision == run_.options.revision;
   decision = policy::decide_present(subject_, observed_,
                                     {.preview = write.preview,
@@ -236,6 +228,11 @@ void ConvergeJob::decide_present() {
   }
   if (decision.action == Action::replace) {
     if (replaced_) fail(ErrorKind::terminal, "it was replaced, and would need replacing again: " + decision.reason);
+    const bool creates_first =
+        policy::narrowed(policy::standing_of(subject_, observed_)).replace == Replace::create_first;
+    if (creates_first && !write.finishes && policy::is_recorded_object(subject_.record.get(), observed_)) {
+      return make_room_for_new_object(decision.reason);
+    }
     refuse_to_take_from_others();
     Preview removal = preview(Operation::remove, {.record = {.salt = write.record.salt}});
     removal.changes = std::move(write.preview.changes);
@@ -246,8 +243,55 @@ void ConvergeJob::decide_present() {
   conclude(decision, std::move(write));
 }
 
-// Under a new key the replacement is no use to a resource that names the old one.
+void ConvergeJob::add_conflicts_with_stacks(Write& write) {
+  std::vector<Conflict>& conflicts = write.preview.conflicts;
+  if (subject_.lifecycle.update) {
+    const auto declared = run_.peers.conflicts(seen(), write.entries.edits, write.preview, subject_.own_fields);
+    conflicts.insert(conflicts.begin(), declared.begin(), declared.end());
+  }
+  for (Conflict& conflict : conflicts) {
+    if (conflict.stack.empty()) continue;
+    conflict.stack = run_.peers.shown(conflict.stack);
+    conflict.path = shown_path(conflict.path, declared_fields());
+  }
+}
+
+// The old object is left over from here on, and so is deleted after all that refers to it has been written.
+void ConvergeJob::make_room_for_new_object(const std::string& reason) {
+  if (superseded_) fail(ErrorKind::terminal, "it was replaced, and would need replacing again: " + reason);
+  superseded_ = subject_.record;
+  why_superseded_ = reason;
+  run_.records.set_aside(subject_);
+  observe_again();
+}
+
+void ConvergeJob::supersede() {
+  if (!superseded_) return;
+  Record old = *superseded_;
+  old.is_superseded = true;
+  run_.records.put(std::make_shared<const Record>(std::move(old)));
+}
+
+// The stack in the way may be about to go, as when one is renamed, and must not delete the object then.
+void ConvergeJob::hold_in_spite_of(Write write) {
+  const auto is_of_stack = [](const Conflict& conflict) { return !conflict.stack.empty(); };
+  if (subject_.record || std::ranges::none_of(write.preview.conflicts, is_of_stack)) return;
+  if (policy::refusal(policy::Act::adopt, policy::standing_of(subject_, observed_))) return;
+  std::erase_if(write.record.claims, [&](const Claim& claim) {
+    return std::ranges::count(write.entries.edits, claim.path, &EntryEdit::path) != 0 ||
+           !subject_.entries.contains(claim.path);
+  });
+  store(std::move(write.record));
+}
+
+// Under a new key the replacement is no use to a resource that names the old one. To another stack it never is.
 void ConvergeJob::refuse_to_take_from_others() {
+  std::string stack = run_.peers.holder_of_object(seen());
+  if (stack.empty()) stack = policy::stack_on_object(subject_.record.get(), observed_);
+  if (!stack.empty()) {
+    fail(ErrorKind::terminal, fmt::format("replacing it would delete {}, and {} still names it", row_.label, stack),
+         "drop it from that stack first; or give this resource a new id and key, which leaves the object to the other");
+  }
   if (!subject_.record || subject_.address.empty() || subject_.record->address == subject_.address) return;
   const ownership::Demand demand = run_.removals.demand_for(seen(), subject_.id);
   if (demand.answer != ownership::Demand::Answer::held) return;
@@ -294,8 +338,13 @@ void ConvergeJob::conclude(const policy::Decision& decision, Write write) {
     row_.action = Action::create;
   }
   row_.waiting_for.clear();
-  if (decision.error) return give_up(*decision.error);
   if (write.preview.memo) write.record.memo = *write.preview.memo;
+  note_declaration(seen(), traits_, write.entries.after, write.record);
+  if (decision.error) {
+    hold_in_spite_of(std::move(write));
+    return give_up(*decision.error);
+  }
+  supersede();
   if (!decision.operation) {
     if (write.entries.edits.empty()) write.record.entries = std::move(write.entries.after);
     keep(std::move(write.record), write.finishes);
@@ -321,6 +370,7 @@ void ConvergeJob::on_foreseen(Write write) {
   // A status that is waited for has yet to come, too.
   const bool is_new = write.operation != Operation::update;
   if (traits_.fills_objects_in && (is_new || readiness_)) value_.mark_open();
+  if (write.operation == Operation::create) run_.ledger.expect(store_keys_of(write.record));
   if (!is_new) store(std::move(write.record));
   finish();
 }
@@ -348,6 +398,7 @@ void ConvergeJob::on_written(Write write, Written written) {
     if (is_new) write.record.origin = policy::origin_after_create(write.record.origin, observed_.evidence);
     if (is_new && write.record.origin == Origin::unproven) run_.warn_of_unproven(subject_.id, subject_.position);
     if (is_new) run_.removals.hold(seen(), subject_.entries);
+    note_declaration(seen(), traits_, write.record.entries, write.record);
   }
   keep(std::move(write.record), write.finishes || (is_new && !observed_.failure.empty()));
   if (!traits_.writes_atomically) run_.ledger.commit();

@@ -45,6 +45,10 @@ class ConvergeJob final : public Job {
   void decide_absent();
   void decide_present();
   void refuse_to_take_from_others();
+  void add_conflicts_with_stacks(Write& write);
+  void make_room_for_new_object(const std::string& reason);
+  void supersede();
+  void hold_in_spite_of(Write write);
   void decide_parts(Write& write, policy::Decision& decision);
   void await_removal();
   void await_readiness();
@@ -56,8 +60,10 @@ class ConvergeJob final : public Job {
   Readiness readiness_;
   Value value_;
   Phase phase_ = Phase::converging;
-  std::string turn_key_;   // set while it has the turn, or waits for it
-  std::string contested_;  // the id of a resource that may still need this object
+  std::string turn_key_;                      // set while it has the turn, or waits for it
+  std::string contested_;                     // the id of a resource that may still need this object
+  std::shared_ptr<const Record> superseded_;  // with `replace: createFirst`, the old object's record
+  std::string why_superseded_;
   Turns::Tenure tenure_ = Turns::Tenure::stays;
   bool is_assigned_ = false;
   bool has_had_turn_ = false;

@@ -6,6 +6,7 @@
 #include "core/json_writer.h"
 #include "engine/analysis.h"
 #include "engine/teardown.h"
+#include "engine/undo.h"
 #include "engine/walk.h"
 
 namespace graft::engine {
@@ -20,7 +21,9 @@ Analysis checked_analysis(const Stack& stack, const Drivers& drivers, std::vecto
 }
 
 // Walks the stack, if there is one, and then prunes.
-Report traverse(Run& run, const Stack* stack, std::vector<ownership::Doubt>& unresolved) {
+Report traverse(Run& run, const Work& work, std::vector<ownership::Doubt>& unresolved) {
+  if (work.undoes) return undo_last_revision(run);
+  const Stack* stack = work.stack;
   Report report;
   Rows rows;
   bool may_prune = true;
@@ -85,13 +88,15 @@ std::map<std::string, std::vector<std::string>> dependencies(const Stack& stack,
 Plan plan(const Work& work, const Options& options) {
   DraftLedger draft(work.ledger);
   const Planning planning;
-  Run run({work.name, work.stack, work.drivers, draft}, options, planning, Plan().unbound());
+  RevisionBook revisions(draft, options, work.undoes);
+  Run run({work.name, work.stack, work.drivers, draft}, options, planning, Plan().unbound(), revisions);
   std::vector<ownership::Doubt> unresolved;
-  Plan plan{traverse(run, work.stack, unresolved)};
+  Plan plan{traverse(run, work, unresolved)};
+  plan.new_keys = draft.take_expected();
   plan.foreseen = run.removals.foresight(unresolved);
   RecordChanges changes = draft.take_changes();
   Report& report = plan.report;
-  report.changes_ledger = !changes.empty() || report.outputs.members() != work.ledger.outputs().members();
+  report.changes_ledger = !changes.by_slot.empty() || report.outputs.members() != work.ledger.outputs().members();
   if (report.is_settled() && !report.stops_run()) plan.settlement = std::move(changes);
   return plan;
 }
@@ -99,22 +104,28 @@ Plan plan(const Work& work, const Options& options) {
 Report apply(const Plan& plan, const Work& work, const Options& options) {
   if (plan.report.stops_run()) return called_off(plan.report);
   Report report;
+  RevisionBook revisions(work.ledger, options, work.undoes);
   if (plan.settlement) {
     report = plan.report;
-    for (const auto& [slot, record] : *plan.settlement) record ? work.ledger.put(record) : work.ledger.erase(slot);
+    for (const auto& [heir, gift] : plan.settlement->gifts) work.ledger.bequeath(heir, gift);
+    for (const auto& [slot, record] : plan.settlement->by_slot)
+      record ? work.ledger.put(record) : work.ledger.erase(slot);
   } else if (options.stop != nullptr && *options.stop) {
     report = called_off(plan.report);
     report.errors.push_back({ErrorKind::terminal, "interrupted before any write"});
     return report;
   } else {
     const Applying applying(options.waits);
-    Run run(work, options, applying, plan);
+    work.ledger.expect(plan.new_keys);
+    Run run(work, options, applying, plan, revisions);
     std::vector<ownership::Doubt> unresolved;
-    report = traverse(run, work.stack, unresolved);
+    report = traverse(run, work, unresolved);
   }
   try {
     work.ledger.set_outputs(report.outputs);
-    work.ledger.commit();
+    revisions.close(report);
+    if (work.stack == nullptr && !work.undoes && work.ledger.records().empty()) erase_history(work.ledger);
+    work.ledger.finish();
   } catch (const Failure& failure) {
     report.errors.push_back(failure.error());
   }

@@ -36,6 +36,10 @@ struct Options {
   std::map<std::string, Error> held_back;
   // Asked before an object is looked at. If it gives an error, that object fails alone, and no call is made for it.
   std::function<std::optional<Error>(const Subject&)> refusal;
+  // Asked before any teardown. It may name what has to come first, and the teardown is then left to a later run.
+  std::function<std::string()> teardown_awaits;
+  std::string who;           // for the history
+  bool is_confined = false;  // the stack is an untrusted tenant's
   std::function<void(const Progress&)> on_progress;
   Time* time = &system_time();
   bool uses_threads = true;  // false does all the work on the caller's thread, in an order that repeats
@@ -48,9 +52,13 @@ struct Work {
   const Stack* stack = nullptr;  // null tears down all that the ledger holds
   const Drivers& drivers;
   Ledger& ledger;
+  bool undoes = false;  // with no stack: reverses the last revision instead
 };
 
-using RecordChanges = std::map<std::string, std::shared_ptr<const Record>>;  // by slot; null erases
+struct RecordChanges {
+  std::map<std::string, std::shared_ptr<const Record>> by_slot;  // null erases
+  std::vector<std::pair<StackName, Record>> gifts;               // to other stacks
+};
 
 struct Plan {
   Report report;
@@ -58,6 +66,7 @@ struct Plan {
   ownership::Holdings foreseen;  // who wants what is being dropped, which apply may meet too late
   // Set if no object has to be written or waited for. Applying then stores these, with no second look.
   std::optional<RecordChanges> settlement;
+  std::vector<std::string> new_keys;  // the store keys of what it would create
 
   // For a caller that goes on applying, whatever has drifted since.
   Plan unbound() const { return {.is_bound = false, .foreseen = foreseen}; }
@@ -72,6 +81,10 @@ std::map<std::string, std::vector<std::string>> dependencies(const Stack& stack,
 Plan plan(const Work& work, const Options& options);
 // Makes the estate match the stack, then prunes. If an error of the plan stops the run, it writes nothing.
 Report apply(const Plan& plan, const Work& work, const Options& options);
+
+// Oldest first, each as `graft history -o json` prints it.
+Value revisions_in(const Ledger& ledger);
+void erase_history(Ledger& ledger);
 
 // Stands for what a plan would write, and for the live values that it would overwrite.
 std::string plan_id(const Report& plan, const std::string& salt);

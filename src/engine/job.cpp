@@ -101,6 +101,8 @@ void Job::on_observed() {
     return on_failure(Failure(observed_.error.value_or(Error{ErrorKind::terminal, "it cannot be read"})));
   }
   if (refused_create_) return settle_refused_create();
+  for (std::string& stack : observed_.other_stacks) stack = run_.peers.shown(stack);
+  observed_.maker = run_.peers.shown(observed_.maker);
   if (observed_.presence == Presence::present && !observed_.label.empty()) row_.label = observed_.label;
   if (const auto failure = failure_of([this] { decide(); })) return on_failure(*failure);
 }
@@ -128,7 +130,9 @@ Change Job::change_for(Operation operation, const Write& write) const {
           .edits = write.entries.edits,
           .salt = write.record.salt,
           .also_deletes = [this](const std::string& name) { return also_deletes(name); },
-          .departures = write.departures};
+          .departures = write.departures,
+          .reverts = write.reverts,
+          .stays = write.stays};
 }
 
 Preview Job::preview(Operation operation, const Write& write) const {
@@ -156,6 +160,7 @@ void Job::describe(const policy::Decision& decision, const Write& write) {
 }
 
 void Job::store(Record record) {
+  record.is_confined = run_.options.is_confined;
   if (subject_.record && *subject_.record == record) return;
   subject_.record = std::make_shared<const Record>(std::move(record));
   run_.records.put(subject_.record);
@@ -166,14 +171,43 @@ void Job::forget_record() {
   run_.records.erase(subject_.slot);
 }
 
-Ledger::Ticket Job::journal(const Write& write) {
+void Job::note_rewrite(Write& write, Record& during) {
+  if (parts_ || write.operation == Operation::create || write.operation == Operation::remove) return;
+  write.rewrite = policy::rewrite_of(observed_.value, write.preview, write.entries.edits);
+  for (const EntryEdit& revert : write.reverts) write.rewrite->paths.push_back(revert.path);
+  const bool is_recorded = policy::is_recorded_object(before_intent_.get(), observed_);
+  before_write_ = is_recorded ? *before_intent_ : write.record;
+  before_write_->intent.reset();
+  if (!is_recorded) before_write_->claims.clear();
+  if (write.operation == Operation::release) before_write_->intent = Intent{Operation::release};
+  run_.revisions.note(*before_write_, *write.rewrite);
+  if (write.record.origin == Origin::created || write.operation != Operation::update) return;
+  policy::displace_fields(*write.rewrite, during.fields);
+  write.record.fields = during.fields;
+}
+
+void Job::note_result(Write& write, const Written& written) {
+  if (!write.rewrite || !before_write_ || written.observed.presence != Presence::present) return;
+  write.rewrite->after = written.observed.value;
+  run_.revisions.note(*before_write_, *write.rewrite);
+  if (write.record.origin != Origin::created && write.operation == Operation::update) {
+    policy::displace_fields(*write.rewrite, write.record.fields);
+  }
+}
+
+Ledger::Ticket Job::journal(Write& write) {
   before_intent_ = subject_.record;
+  const std::int64_t revision = run_.revisions.open();
+  if (write.operation == Operation::create && !write.replaces) write.record.made_in = revision;
+  write.record.is_confined = run_.options.is_confined;
   Record during = write.record;
+  note_rewrite(write, during);
   during.entries = write.entries.during;
   // A create keeps its token until it has ended, so that what an earlier try made is still recognised.
   const bool resumes = (write.operation == Operation::create || write.finishes) && before_intent_ &&
                        before_intent_->has_pending_create();
-  during.intent = resumes ? *before_intent_->intent : Intent{write.operation, random_hex(20)};
+  during.intent =
+      resumes ? *before_intent_->intent : Intent{write.stays ? Operation::update : write.operation, random_hex(20)};
   subject_.record = std::make_shared<const Record>(std::move(during));
   return run_.records.put(subject_.record);
 }
@@ -202,9 +236,8 @@ void Job::send(Write write) {
   // A parent that deletes no part only lets go, even if it is because they have gone since the plan.
   const bool lets_go =
       parts_ && write.operation == Operation::remove && std::ranges::none_of(row_.changes, &FieldChange::destructive);
-  if (auto refusal =
-          redoes ? std::nullopt : run_.approved.refusal(row_, lets_go ? Operation::release : write.operation))
-    return give_up(*refusal);
+  const Operation named = write.stays ? Operation::update : lets_go ? Operation::release : write.operation;
+  if (auto refusal = redoes ? std::nullopt : run_.approved.refusal(row_, named)) return give_up(*refusal);
   const auto held = run_.options.held_back.find(lineage_.row.empty() ? row_.id : lineage_.row);
   if (held != run_.options.held_back.end()) return give_up(held->second);
   // Intents are staged ahead where the object tells who made it, so that thousands share a commit. Elsewhere a pending
@@ -215,14 +248,36 @@ void Job::send(Write write) {
       [this, ticket, queued = std::make_shared<Write>(std::move(write))] { carry_out(std::move(*queued), ticket); });
 }
 
+// Another stack may have begun to hold, leave or create the object since this one decided.
+bool Job::stands_among_stacks(const Write& write, Ledger::Ticket ticket) {
+  if (write.operation == Operation::create) {
+    const Peers::Rival rival = run_.peers.rival_for(write.record, ticket, run_.options.time->unix_seconds());
+    return rival == Peers::Rival::none ||
+           (rival == Peers::Rival::has_it && std::exchange(has_looked_for_rivals_, true));
+  }
+  const bool takes_away = write.operation != Operation::update || !write.departures.empty() ||
+                          std::ranges::any_of(write.entries.edits, &EntryEdit::releases);
+  return !takes_away || run_.peers.are_as_seen(subject_.slot, ticket);
+}
+
 void Job::carry_out(Write write, std::optional<Ledger::Ticket> ticket) {
   if (!ticket) ticket = journal(write);
   std::optional<Failure> failure;
-  if (!run_.is_halted()) failure = failure_of([&] { run_.ledger.commit_through(*ticket); });
+  bool stands = true;
+  if (!run_.is_halted()) {
+    failure = failure_of([&] {
+      run_.ledger.commit_through(*ticket);
+      stands = stands_among_stacks(write, *ticket);
+      if (stands) return;
+      withdraw_intent();
+      run_.ledger.commit();  // the other may be waiting for that
+    });
+  }
   if (failure || run_.is_halted()) {
     withdraw_intent();
     return give_up(failure ? failure->error() : run_.halt_error("before it was written"));
   }
+  if (!stands) return observe_again(run_.pause(yields_++, first_pause, longest_retry_pause));
   if (parts_ && observed_.parts && !subject_.body.is_null()) parts_->store();
   has_written_ = row_.writes = true;
   run_.announce(Progress::Step::writing, row_);
@@ -246,7 +301,10 @@ void Job::carry_out(Write write, std::optional<Ledger::Ticket> ticket) {
   }
   write.record.memo = written.memo.value_or(last_memo.value_or(write.record.memo));
   write.record.entries = std::move(write.entries.after);
-  failure = failure_of([&] { on_written(std::move(write), std::move(written)); });
+  failure = failure_of([&] {
+    note_result(write, written);
+    on_written(std::move(write), std::move(written));
+  });
   if (failure) give_up(failure->error());
 }
 

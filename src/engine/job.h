@@ -9,6 +9,7 @@
 #include "engine/part_book.h"
 #include "engine/step.h"
 #include "model/ledger.h"
+#include "policy/displaced.h"
 
 namespace graft::engine {
 
@@ -28,6 +29,10 @@ struct Write {
   Record record;          // as it is to be afterwards, but for what the write itself tells
   bool finishes = false;  // it is for an object whose create has not ended
   std::vector<Departure> departures;
+  std::vector<EntryEdit> reverts;
+  bool stays = false;                      // see Change
+  bool replaces = false;                   // it is the create of a replacement
+  std::optional<policy::Rewrite> rewrite;  // set once it is journalled, if it changes an object that is there
 };
 
 // One object's way from an observation to a result: observe, decide, journal, write, and again if need be.
@@ -95,7 +100,10 @@ class Job {
 
  private:
   Change change_for(Operation operation, const Write& write) const;
-  Ledger::Ticket journal(const Write& write);
+  Ledger::Ticket journal(Write& write);
+  void note_rewrite(Write& write, Record& during);
+  void note_result(Write& write, const Written& written);
+  bool stands_among_stacks(const Write& write, Ledger::Ticket ticket);
   void withdraw_intent();
   void doubt_origin();
   void carry_out(Write write, std::optional<Ledger::Ticket> ticket);
@@ -106,10 +114,13 @@ class Job {
   std::function<void()> on_first_wait_;
   bool prepared_ = false;
   bool has_lost_race_ = false;
+  bool has_looked_for_rivals_ = false;
+  int yields_ = 0;  // to other stacks
   int failed_reads_ = 0;
   int failed_writes_ = 0;
   int polls_ = 0;
   std::shared_ptr<const Record> before_intent_;
+  std::optional<Record> before_write_;  // for the history
   std::optional<Error> refused_create_;
 };
 

@@ -59,7 +59,8 @@ Subject PartBook::subject_of(const Part& part) const {
                   .label = part.address,
                   .entries = part.entries,
                   .unknown_entries = part.unknown_entries,
-                  .holds_data = part.holds_data};
+                  .holds_data = part.holds_data,
+                  .own_fields = part.fields};
   if (parent_.body.is_null() && record && record->lifecycle.on_delete) subject.lifecycle.on_delete = Teardown::abandon;
   return subject;
 }
@@ -77,12 +78,16 @@ PartBook::PartStep PartBook::first_step(const Part& part) const {
 PartBook::PartStep PartBook::decide_declared(const Part& part, const std::string& asker) const {
   PartStep step = first_step(part);
   const Subject& subject = step.subject;
-  step.entries = run_.removals.plan_entries({subject, part.observed, part.place}, step.facts, asker);
+  const Seen seen{subject, part.observed, part.place, true};
+  step.entries = run_.removals.plan_entries(seen, step.facts, asker);
+  note_declaration(seen, run_.traits.at(parent_.kind), step.entries.after, step.record);
+  Preview preview = part.preview;
+  preview.conflicts = run_.peers.conflicts(seen, step.entries.edits, preview, part.fields, part.address + ".");
   step.decision = is_present(part)
-                      ? policy::decide_present(subject, part.observed, {.preview = part.preview})
+                      ? policy::decide_present(subject, part.observed, {.preview = preview})
                       : policy::decide_absent(policy::standing_of(subject, part.observed), part.observed.absent);
   if (step.decision.action != Action::replace || part.observed.wants_redo) return step;
-  const ownership::Demand demand = run_.removals.demand_for({subject, part.observed, part.place}, asker);
+  const ownership::Demand demand = run_.removals.demand_for(seen, asker);
   if (demand.answer == ownership::Demand::Answer::held) {
     step.decision.error =
         Error{.message = fmt::format("replacing it would delete it, and {} still names it", demand.by)};
@@ -94,7 +99,8 @@ PartBook::PartStep PartBook::decide_declared(const Part& part, const std::string
 PartBook::PartStep PartBook::decide_leaving(const Part& part, const std::string& asker) const {
   PartStep step = first_step(part);
   step.subject.record = std::make_shared<const Record>(step.record);
-  const Seen seen{step.subject, part.observed, part.place};
+  if (stays_in_undo(step.subject)) return decide_staying(part, std::move(step));
+  const Seen seen{step.subject, part.observed, part.place, true};
   const ownership::Demand demand = run_.removals.demand_for(seen, asker);
   const bool is_held = demand.answer == ownership::Demand::Answer::held;
   step.waits = demand.answer == ownership::Demand::Answer::unsure && part.can_wait && !part.is_let_go;
@@ -119,13 +125,23 @@ PartBook::PartStep PartBook::decide_leaving(const Part& part, const std::string&
     step.decision.error = Error{.message = part.address + " is adopted, and the module would delete it",
                                 .hint = "delete: release lets go of it, and delete: always deletes it"};
   }
-  if (step.decision.action == Action::release) step.entries = run_.removals.plan_release(seen, step.record);
+  if (step.decision.action != Action::release) return step;
+  step.entries = run_.removals.plan_release(seen, step.record);
+  if (policy::narrowed(policy::standing_of(step.subject, part.observed)).restores)
+    step.reverts = plan_reverts(seen, step.record.fields);
   return step;
+}
+
+policy::Reverts PartBook::plan_reverts(const Seen& seen, const std::vector<OwnedEntry>& fields) const {
+  return policy::plan_field_reverts(fields, seen.observed.value, [&](const OwnedEntry& field) {
+    const std::string why = run_.removals.why_field_stays(seen, field.path, run_.traits.at(parent_.kind));
+    return why.empty() && why_left_ ? why_left_(field) : why;
+  });
 }
 
 Leeway PartBook::leeway_of(const Part& part) const {
   PartStep step = first_step(part);
-  const Seen seen{step.subject, part.observed, part.place};
+  const Seen seen{step.subject, part.observed, part.place, true};
   const policy::Standing standing = policy::standing_of(step.subject, part.observed);
   const auto may = [&](policy::Act act) { return !policy::refusal(act, standing); };
   policy::EntryFacts undeclared{.live = step.facts.live, .owned = step.facts.owned, .salt = step.facts.salt};
@@ -133,7 +149,7 @@ Leeway PartBook::leeway_of(const Part& part) const {
           .may_create = may(policy::Act::create),
           .may_update = may(policy::Act::update),
           .may_redo = may(policy::Act::redo),
-          .may_remove = may(policy::Act::remove),
+          .may_remove = may(policy::Act::remove) && !stays_in_undo(step.subject),
           .edits = run_.removals.plan_entries(seen, step.facts, "").edits,
           .releases = run_.removals.plan_entries(seen, undeclared, "").edits};
 }
@@ -141,7 +157,7 @@ Leeway PartBook::leeway_of(const Part& part) const {
 std::vector<ownership::Leaver> PartBook::leavers(const std::vector<Part>& parts) const {
   std::vector<ownership::Leaver> all;
   for (const Part& part : parts) {
-    if (part.is_declared || !part.observed.links || part.is_let_go) continue;
+    if (part.is_declared || !part.observed.links || part.is_let_go || stays_in_undo(subject_of(part))) continue;
     const PartStep step = decide_leaving(part, "");
     all.push_back({step.subject.record, part.observed.links, policy::teardown_in(step.decision)});
   }
@@ -188,13 +204,19 @@ void PartBook::describe_leaving(const Part& part, const PartStep& step, PartsRev
   const policy::Decision& decision = step.decision;
   if (decision.error) return review.refusals.push_back(*decision.error);
   const std::string& id = part.observed.label;
+  for (const std::string& note : step.reverts.notes) review.notes.push_back(part.address + "." + note);
+  for (FieldChange change : step.reverts.changes) {
+    change.path.insert(0, part.address + ".");
+    review.changes.push_back(std::move(change));
+  }
+  if (step.stays) return review.departures.push_back({part.address, {}, step.entries.edits, step.reverts.edits});
   if (step.waits) {
     review.notes.push_back(fmt::format("{} is not deleted until {} is resolved, which may name that object",
                                        part.address, decision.reason));
     return review.departures.push_back({part.address});
   }
   if (decision.action == Action::remove) add_all(review.notes, part.preview.notes);
-  review.departures.push_back({part.address, policy::teardown_in(decision), step.entries.edits});
+  review.departures.push_back({part.address, policy::teardown_in(decision), step.entries.edits, step.reverts.edits});
   review.changes.push_back(
       decision.action == Action::remove
           ? FieldChange{part.address, id, {}, "delete: " + decision.reason, true}
@@ -210,7 +232,9 @@ std::map<std::string, PartBook::PartStep> PartBook::decide(const std::vector<Par
     // A planner cannot tell a tag that it declares from one that is there already.
     Value entries = part.observed.entries;
     for (const Member& entry : part.entries.members()) entries.set(entry.key, entry.value);
-    run_.removals.hold({subject_of(part), part.observed, part.place, true}, entries);
+    const Subject subject = subject_of(part);
+    const ownership::Holders others = run_.removals.hold({subject, part.observed, part.place, true}, entries);
+    refuse_overlap(subject, true, others, part.type + " " + part.observed.label, ErrorKind::terminal);
   }
   run_.removals.resolve(parent_.id);
   const std::map<std::string, std::string> kept =
@@ -233,7 +257,7 @@ PartsReview PartBook::review(const std::vector<Part>& parts, const std::map<std:
   approved_ = review.changes;
   for (const Part& part : parts) {
     const PartStep& step = steps_.at(part.address);
-    if (part.is_declared || step.decision.action == Action::remove) continue;
+    if (part.is_declared || step.stays || step.decision.action == Action::remove) continue;
     run_.removals.hand_over({step.subject, part.observed, part.place}, step.record);
   }
   return review;
@@ -241,6 +265,7 @@ PartsReview PartBook::review(const std::vector<Part>& parts, const std::map<std:
 
 Ledger::Ticket PartBook::put(Record record) {
   record.lifecycle = {};
+  record.is_confined = run_.options.is_confined;
   return run_.records.put(std::make_shared<const Record>(std::move(record)));
 }
 
@@ -264,6 +289,32 @@ void PartBook::store() {
   reload();
 }
 
+void PartBook::note_rewrite(PartStep& step, Record& record) {
+  if (!step.rewrite) return;
+  run_.revisions.note(step.record, *step.rewrite);
+  if (record.origin != Origin::created) policy::displace_fields(*step.rewrite, record.fields);
+}
+
+void PartBook::journal_step(const Part& part, PartStep& step, Record& during) {
+  if (step.decision.operation == Operation::update) {
+    step.rewrite = policy::rewrite_of(part.observed.value, part.preview, step.entries.edits, part.address + ".");
+    note_rewrite(step, during);
+  }
+  if (step.decision.action == Action::replace) replaced_.insert(part.address);
+  if (step.decision.action == Action::create || step.decision.action == Action::replace) {
+    during.intent = Intent{Operation::create, part.token.empty() ? random_hex(20) : part.token};
+    const Origin origin = policy::origin_before_create(part.observed.absent);
+    during.created_at = run_.options.time->unix_seconds();
+    // Until the old object has gone, the record has to serve for both.
+    during.origin = is_present(part) && step.record.origin != origin ? Origin::unproven : origin;
+    step.facts = {.salt = step.record.salt};
+    if (!is_present(part)) during.entries = policy::plan_created_entries(part.entries, during.salt).during;
+    step.record.made_in = during.made_in = replaced_.contains(part.address) ? 0 : run_.revisions.open();
+    step.record.origin = origin;
+    step.record.created_at = during.created_at;
+  }
+}
+
 void PartBook::begin(const std::vector<Part>& parts) {
   PartsReview review;
   std::map<std::string, PartStep> steps = decide(parts, nullptr, review);
@@ -285,17 +336,7 @@ void PartBook::begin(const std::vector<Part>& parts) {
     if (!part.is_declared || (!is_present(part) && !step.decision.operation)) continue;
     Record during = step.record;
     if (step.decision.operation) during.entries = step.entries.during;
-    if (step.decision.action == Action::create || step.decision.action == Action::replace) {
-      during.intent = Intent{Operation::create, part.token.empty() ? random_hex(20) : part.token};
-      const Origin origin = policy::origin_before_create(part.observed.absent);
-      during.created_at = run_.options.time->unix_seconds();
-      // Until the old object has gone, the record has to serve for both.
-      during.origin = is_present(part) && step.record.origin != origin ? Origin::unproven : origin;
-      step.facts = {.salt = step.record.salt};
-      if (!is_present(part)) during.entries = policy::plan_created_entries(part.entries, during.salt).during;
-      step.record.origin = origin;
-      step.record.created_at = during.created_at;
-    }
+    journal_step(part, step, during);
     ticket = put(std::move(during));
     // A part that an earlier batch wrote is settled from what it was before that.
     if (step.decision.operation || !steps_.contains(part.address) || !steps_.at(part.address).record.intent) {
@@ -328,7 +369,14 @@ void PartBook::settle(const std::vector<Part>& parts) {
     std::erase_if(step.facts.spared,
                   [&](const std::string& path) { return std::ranges::count(step.subject.unknown_entries, path) != 0; });
     step.facts.declared = part.entries;
-    if (was_written) record.entries = policy::plan_entries(step.facts, parent_.lifecycle).after;
+    if (was_written) {
+      record.entries = policy::plan_entries(step.facts, parent_.lifecycle).after;
+      step.subject.entries = part.entries;
+      note_declaration({step.subject, part.observed, part.place, true}, run_.traits.at(parent_.kind), record.entries,
+                       record);
+    }
+    if (step.rewrite) step.rewrite->after = part.observed.value;
+    note_rewrite(step, record);
     put(std::move(record));
   }
   for (const auto& [address, step] : steps_) {

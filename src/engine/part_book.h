@@ -2,10 +2,12 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "engine/record_book.h"
+#include "engine/revision_book.h"
 #include "engine/step.h"
 #include "model/part.h"
 #include "ownership/needs.h"
@@ -40,6 +42,10 @@ class PartBook final : public PartRules {
   void store();                                 // the records of the last review, as they are before any write
   void settle(const std::vector<Part>& parts);  // after the write, with those that remain
 
+  // From here on only the parts that the revision created leave. The others stay, and are set back.
+  void undo(const Undoable& revision, policy::WhyLeft why_left);
+  void settle_undo();
+
  private:
   struct PartStep {
     Subject subject;
@@ -48,6 +54,9 @@ class PartBook final : public PartRules {
     policy::EntryFacts facts;
     policy::EntryPlan entries;
     bool waits = false;  // it leaves, once no resource is in doubt
+    bool stays = false;  // in an undo
+    policy::Reverts reverts;
+    std::optional<policy::Rewrite> rewrite;
   };
 
   Subject subject_of(const Part& part) const;
@@ -58,6 +67,11 @@ class PartBook final : public PartRules {
                                          const std::map<std::string, std::string>* needed, PartsReview& review) const;
   void describe_declared(const Part& part, const PartStep& step, PartsReview& review) const;
   void describe_leaving(const Part& part, const PartStep& step, PartsReview& review) const;
+  bool stays_in_undo(const Subject& subject) const;
+  PartStep decide_staying(const Part& part, PartStep step) const;
+  policy::Reverts plan_reverts(const Seen& seen, const std::vector<OwnedEntry>& fields) const;
+  void journal_step(const Part& part, PartStep& step, Record& during);
+  void note_rewrite(PartStep& step, Record& record);
   Ledger::Ticket put(Record record);
 
   Run& run_;
@@ -66,6 +80,9 @@ class PartBook final : public PartRules {
   std::map<std::string, RecordBook::Shared> records_;  // by address
   std::map<std::string, PartStep> steps_;
   std::vector<FieldChange> approved_;
+  std::set<std::string> replaced_;  // by address
+  const Undoable* undone_ = nullptr;
+  policy::WhyLeft why_left_;
 };
 
 }  // namespace graft::engine

@@ -14,15 +14,31 @@ void Applying::tolerate_unknown(Position position, const std::string& reason) co
 
 Ledger::Ticket DraftLedger::put(std::shared_ptr<const Record> record) {
   const Lock lock(mutex_);
-  std::shared_ptr<const Record>& held = changes_[record->slot];
+  std::shared_ptr<const Record>& held = changes_.by_slot[record->slot];
   held = std::move(record);
   return 0;
 }
 
 Ledger::Ticket DraftLedger::erase(const std::string& slot) {
   const Lock lock(mutex_);
-  changes_[slot] = nullptr;
+  changes_.by_slot[slot] = nullptr;
   return 0;
+}
+
+Ledger::Ticket DraftLedger::bequeath(const StackName& heir, Record gift) {
+  const Lock lock(mutex_);
+  changes_.gifts.emplace_back(heir, std::move(gift));
+  return 0;
+}
+
+void DraftLedger::expect(std::vector<std::string> keys) {
+  const Lock lock(mutex_);
+  for (std::string& key : keys) expected_.push_back(std::move(key));
+}
+
+std::vector<std::string> DraftLedger::take_expected() {
+  const Lock lock(mutex_);
+  return std::move(expected_);
 }
 
 RecordChanges DraftLedger::take_changes() {

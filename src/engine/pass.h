@@ -49,19 +49,29 @@ class DraftLedger final : public Ledger {
 
   bool is_new() const override { return real_.is_new(); }
   std::vector<std::shared_ptr<const Record>> records() const override { return real_.records(); }
+  std::vector<std::shared_ptr<const Record>> history() const override { return real_.history(); }
+  std::vector<Peer> peers(const std::vector<std::string>& keys, Ticket /*since*/) const override {
+    return real_.peers(keys, 0);
+  }
+  bool has_unread_gift(const std::string& /*slot*/, Ticket /*since*/) const override { return false; }
   Value outputs() const override { return real_.outputs(); }
   Ticket put(std::shared_ptr<const Record> record) override;
   Ticket erase(const std::string& slot) override;
   Ticket set_outputs(Value /*outputs*/) override { return 0; }
+  Ticket bequeath(const StackName& heir, Record gift) override;
+  void expect(std::vector<std::string> keys) override;
   void commit_through(Ticket /*ticket*/) override {}
   void commit() override {}
+  void finish() override {}
 
   RecordChanges take_changes();
+  std::vector<std::string> take_expected();
 
  private:
   const Ledger& real_;
   Mutex mutex_;
   RecordChanges changes_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::string> expected_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::engine

@@ -98,13 +98,30 @@ void RecordBook::assign(Subject& subject, const Place& place) {
     if (!is_free(record) || record.kind != subject.kind) continue;
     if (provider_of(record.type) == provider_of(subject.type)) check_place(record, place, subject.stack);
     if (!is_same_sort(record, subject) || !still_applies(record, subject.address)) continue;
-    if (!best || record.address == subject.address) best = *each;
+    if (!best || best->is_superseded || (record.address == subject.address && !record.is_superseded)) best = *each;
   }
   if (best) return take(best, subject);
   for (const Shared* each : matches_in(by_address_, subject.address)) {
     const Record& record = **each;
     if (is_same_sort(record, subject) && record.place.id == place.id && has_left(record)) return take(*each, subject);
   }
+  take_new_slot(subject);
+}
+
+void RecordBook::set_aside(Subject& subject) {
+  const Lock lock(mutex_);
+  const std::string old_slot = subject.slot;
+  subject.record = nullptr;
+  take_new_slot(subject);
+  taken_.erase(old_slot);
+}
+
+bool RecordBook::is_declared(const std::string& id) const {
+  const Lock lock(mutex_);
+  return declared_.contains(id);
+}
+
+void RecordBook::take_new_slot(Subject& subject) {
   subject.slot = subject.id;
   for (int number = 2; by_slot_.contains(subject.slot) || taken_.contains(subject.slot); ++number) {
     subject.slot = fmt::format("{}~{}", subject.id, number);

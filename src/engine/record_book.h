@@ -30,6 +30,9 @@ class RecordBook {
   void assign(Subject& subject, const Place& place);
   // For a subject with no record: takes that of the observed object, if its resource has left. That is a rename.
   void assign_renamed(Subject& subject, const Place& place, const std::string& uid);
+  // Leaves the subject's record to be pruned, and gives the subject a new slot.
+  void set_aside(Subject& subject);
+  bool is_declared(const std::string& id) const;
   // The record that a resource which stays, other than the subject and the watchers, had of that object.
   Shared of_another(const Subject& subject, const Place& place, const std::string& uid) const;
   // Keeps the records of a resource about which too little is known, and those of what it expands to.
@@ -49,6 +52,7 @@ class RecordBook {
   bool still_applies(const Record& record, const std::string& address) const;
   bool is_free(const Record& record) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   bool has_left(const Record& record) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void take_new_slot(Subject& subject) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void take(const Shared& record, Subject& subject) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Ledger& ledger_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "policy/displaced.h"
+
 namespace graft::engine {
 namespace {
 
@@ -78,18 +80,29 @@ Demand Removals::ask(Removal removal, const Value& live_entries, const std::stri
 }
 
 Demand Removals::demand_for(const Seen& seen, const std::string& asker) {
-  return ask(removal_of(seen), seen.observed.entries, asker);
+  Demand demand = ask(removal_of(seen), seen.observed.entries, asker);
+  if (demand.answer == Demand::Answer::held) return demand;
+  std::string stack = peers_.holder_of_object(seen);
+  return stack.empty() ? demand : Demand{Demand::Answer::held, std::move(stack)};
 }
 
 void Removals::spare_wanted(const Seen& seen, const std::set<std::string>& paths, policy::EntryFacts& facts,
-                            const std::string& asker) {
+                            const std::string& asker, bool is_leaving) {
+  Record given{.type = seen.subject.type, .salt = facts.salt};
   for (const std::string& path : paths) {
     Removal removal = removal_of(seen);
     removal.path = path;
     if (const Value* alias = seen.observed.entry_aliases.find(path))
       removal.entry_key.emplace(seen.place, alias->str());
-    if (ask(std::move(removal), facts.live, asker).answer != Demand::Answer::nobody) facts.spared.push_back(path);
+    const bool is_wanted_here = ask(std::move(removal), facts.live, asker).answer != Demand::Answer::nobody;
+    if (!is_wanted_here && peers_.holder_of_entry(seen, path, is_leaving).empty()) continue;
+    facts.spared.push_back(path);
+    const auto owned = std::ranges::find(facts.owned, path, &OwnedEntry::path);
+    if (is_wanted_here || owned == facts.owned.end()) continue;
+    given.entries.push_back(*owned);
+    facts.owned.erase(owned);
   }
+  if (!asker.empty() && !given.entries.empty()) peers_.hand_over_entries(seen, given);
 }
 
 policy::EntryPlan Removals::plan_entries(const Seen& seen, policy::EntryFacts& facts, const std::string& asker) {
@@ -111,11 +124,29 @@ policy::EntryPlan Removals::plan_release(const Seen& seen, const Record& record)
   policy::EntryFacts facts{.live = seen.observed.entries, .owned = record.entries, .salt = record.salt};
   std::set<std::string> paths;
   for (const OwnedEntry& entry : record.entries) paths.insert(entry.path);
-  spare_wanted(seen, paths, facts, "");
+  spare_wanted(seen, paths, facts, "", true);
   return policy::plan_released_entries(facts);
 }
 
+std::string Removals::why_field_stays(const Seen& seen, const std::string& path, const Traits& traits) {
+  std::string holder = peers_.holder_of_field(seen, path, !traits.writes_atomically);
+  const Lock lock(mutex_);
+  for (const auto& other : holdings_.holders_of(removal_of(seen).keys, seen.subject.slot)) {
+    if (policy::may_declare(other->fields, path)) holder = other->id;
+  }
+  return holder.empty() ? holder : holder + " may declare it too";
+}
+
+std::string Removals::why_entry_stays(const Seen& seen, const std::string& path) {
+  const std::string holder = peers_.holder_of_entry(seen, path, false);
+  return holder.empty() ? holder : holder + " declares it too";
+}
+
+// A ledger that cannot be read is met again by the look that follows, which reports it.
 bool Removals::is_held(const Record& record) const {
+  bool has_peers = true;
+  Diagnostics().attempt({}, [&] { has_peers = peers_.holds(record); });
+  if (has_peers) return true;
   const Lock lock(mutex_);
   return !holdings_.holders_of({{record.place, alias_of(record.type, record.uid)}}, record.slot).empty();
 }
@@ -158,12 +189,17 @@ void Removals::bequeath(const ownership::Keys& keys, const Record& from, const V
       heir.origin = from.origin;
       heir.created_at = from.created_at;
     }
+    accept_gift({.uid = heir.uid, .predecessors = from.predecessors, .fields = from.fields}, heir);
     policy::inherit_entries(from, live_entries, holder->entries, heir);
+    std::erase_if(heir.claims, [&](const Claim& claim) {
+      return claim.alias.empty() && std::ranges::count(heir.entries, claim.path, &OwnedEntry::path) != 0;
+    });
     records_.put(std::make_shared<const Record>(std::move(heir)));
   }
 }
 
 void Removals::hand_over(const Seen& seen, const Record& leaving) {
+  peers_.hand_over(seen, leaving);
   Handover handover{removal_of(seen).keys, leaving, seen.observed.entries};
   bequeath(handover.keys, leaving, handover.live_entries, true);
   const Lock lock(mutex_);

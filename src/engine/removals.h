@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/mutex.h"
+#include "engine/peers.h"
 #include "engine/record_book.h"
 #include "engine/step.h"
 #include "ownership/holdings.h"
@@ -16,7 +17,8 @@ namespace graft::engine {
 // the index is complete. So each answer is kept, and asked for again once it is. Threads may share it.
 class Removals {
  public:
-  Removals(RecordBook& records, ownership::Holdings foreseen) : records_(records), foreseen_(std::move(foreseen)) {}
+  Removals(RecordBook& records, Peers& peers, ownership::Holdings foreseen)
+      : records_(records), peers_(peers), foreseen_(std::move(foreseen)) {}
 
   // Both return the others that hold the object.
   ownership::Holders hold(const Seen& seen, const Value& entries);
@@ -28,6 +30,9 @@ class Removals {
   // The plan for an object's entries, in which no entry goes that another resource wants or may want.
   policy::EntryPlan plan_entries(const Seen& seen, policy::EntryFacts& facts, const std::string& asker);
   policy::EntryPlan plan_release(const Seen& seen, const Record& record);
+  // Why a field or an entry may not be set back: someone else declares it. Empty if nobody does.
+  std::string why_field_stays(const Seen& seen, const std::string& path, const Traits& traits);
+  std::string why_entry_stays(const Seen& seen, const std::string& path);
   bool is_held(const Record& record) const;
   // Has `asker` decided again once the index is complete. False if it is complete already.
   bool put_off(const std::string& asker);
@@ -55,10 +60,11 @@ class Removals {
 
   ownership::Demand ask(ownership::Removal removal, const Value& live_entries, const std::string& asker);
   void spare_wanted(const Seen& seen, const std::set<std::string>& paths, policy::EntryFacts& facts,
-                    const std::string& asker);
+                    const std::string& asker, bool is_leaving = false);
   void bequeath(const ownership::Keys& keys, const Record& from, const Value& live_entries, bool with_origin);
 
   RecordBook& records_;
+  Peers& peers_;
   mutable Mutex mutex_;
   ownership::Holdings holdings_ ABSL_GUARDED_BY(mutex_);
   ownership::Holdings foreseen_ ABSL_GUARDED_BY(mutex_);

@@ -16,7 +16,8 @@ std::map<ResourceKind, Traits> traits_of(const Drivers& drivers) {
 
 }  // namespace
 
-Run::Run(const Work& work, const Options& its_options, const Pass& its_pass, const Plan& plan)
+Run::Run(const Work& work, const Options& its_options, const Pass& its_pass, const Plan& plan,
+         RevisionBook& its_revisions)
     : stack(work.name),
       drivers(work.drivers),
       traits(traits_of(drivers)),
@@ -26,7 +27,9 @@ Run::Run(const Work& work, const Options& its_options, const Pass& its_pass, con
       pass(its_pass),
       approved(plan.is_bound ? &plan.report : nullptr),
       records(ledger, traits),
-      removals(records, plan.foreseen),
+      revisions(its_revisions),
+      peers(ledger, stack, options.is_confined),
+      removals(records, peers, plan.foreseen),
       loop(*options.time, options.uses_threads) {}
 
 bool Run::is_halted() const {

@@ -12,6 +12,7 @@
 #include "engine/pass.h"
 #include "engine/record_book.h"
 #include "engine/removals.h"
+#include "engine/revision_book.h"
 #include "engine/turns.h"
 
 namespace graft::engine {
@@ -19,7 +20,8 @@ namespace graft::engine {
 // What the jobs of one plan or apply share.
 class Run {
  public:
-  Run(const Work& work, const Options& its_options, const Pass& its_pass, const Plan& plan);
+  Run(const Work& work, const Options& its_options, const Pass& its_pass, const Plan& plan,
+      RevisionBook& its_revisions);
 
   bool is_halted() const;
   Error halt_error(std::string_view doing) const;  // `doing` reads as in "while waiting for ..."
@@ -43,6 +45,8 @@ class Run {
   const Pass& pass;
   const ApprovedPlan approved;
   RecordBook records;
+  RevisionBook& revisions;
+  Peers peers;
   Removals removals;
   Turns turns;
   Loop loop;

@@ -1,8 +1,16 @@
 #include "engine/step.h"
 
+#include <algorithm>
+
 #include "core/encoding.h"
+#include "ownership/claims.h"
 
 namespace graft::engine {
+namespace {
+
+constexpr std::string_view key_mark = "key ";
+
+}  // namespace
 
 Record next_record(const Seen& seen, const Lineage& lineage) {
   const Subject& subject = seen.subject;
@@ -25,8 +33,41 @@ Record next_record(const Seen& seen, const Lineage& lineage) {
   record.origin = policy::standing_of(subject, seen.observed).origin;
   record.lifecycle = subject.lifecycle;
   record.holds_data = subject.holds_data;
+  record.is_superseded = false;
   record.intent.reset();
   return record;
+}
+
+bool is_key_alias(const std::string& alias) { return alias.starts_with(key_mark); }
+
+// An object that tells who wrote it needs no claims on its fields, and its address is a key that cannot be made twice.
+void note_declaration(const Seen& seen, const Traits& traits, const std::vector<OwnedEntry>& owned, Record& record) {
+  const Subject& subject = seen.subject;
+  const bool needs_claims = !traits.writes_atomically && !traits.has_parts;
+  record.claims =
+      ownership::claims_of(subject, needs_claims ? subject.own_fields : Value(), seen.observed, owned, record.salt);
+  record.aliases = seen.observed.aliases;
+  std::ranges::sort(record.aliases);
+  if (needs_claims && !subject.address.empty()) {
+    record.aliases.push_back(
+        fmt::format("{}{} {}", key_mark, subject.address, subject.address_is_whole ? "" : subject.label));
+  }
+}
+
+void refuse_overlap(const Subject& subject, bool is_part, const ownership::Holders& others, const std::string& label,
+                    ErrorKind kind) {
+  if (subject.lifecycle.only_watches()) return;
+  for (const auto& other : others) {
+    const auto counted = is_part || other->is_part ? ownership::Overlap::unequal : ownership::Overlap::any;
+    const std::optional<std::string> path = ownership::first_overlap(subject.own_fields, other->fields, counted);
+    if (!path) continue;
+    throw Failure(
+        Error{kind,
+              kind == ErrorKind::input
+                  ? fmt::format("{} and {} both declare {} of {}", other->id, subject.id, *path, label)
+                  : fmt::format("{} and {} both lead to {}, and declare {}", other->id, subject.id, label, *path),
+              "two resources may name one object only if their fields do not overlap", subject.position});
+  }
 }
 
 }  // namespace graft::engine

@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "engine/ordering.h"
-#include "engine/teardown_job.h"
 
 namespace graft::engine {
 namespace {
@@ -22,9 +21,10 @@ struct TeardownStep {
 
 class TeardownGraph {
  public:
-  TeardownGraph(Run& run, Rows& rows) : run_(run), rows_(rows), records_(run.records.left_over()) {
+  TeardownGraph(Run& run, Rows& rows, std::vector<RecordBook::Shared> records, const JobMaker& make_job)
+      : run_(run), rows_(rows), records_(std::move(records)) {
     for (const RecordBook::Shared& record : records_) {
-      steps_.push_back({std::make_unique<TeardownJob>(run, record, rows.unique_id(*record), fates_)});
+      steps_.push_back({make_job(record, rows.unique_id(*record), fates_)});
     }
     link();
   }
@@ -172,6 +172,30 @@ class TeardownGraph {
 
 }  // namespace
 
-void tear_down_left_over(Run& run, Rows& rows) { TeardownGraph(run, rows).run(); }
+void run_backwards(Run& run, Rows& rows, std::vector<RecordBook::Shared> records, const JobMaker& make_job) {
+  TeardownGraph(run, rows, std::move(records), make_job).run();
+}
+
+void tear_down_left_over(Run& run, Rows& rows) {
+  std::vector<RecordBook::Shared> records = run.records.left_over();
+  const std::string awaited = !records.empty() && run.options.teardown_awaits ? run.options.teardown_awaits() : "";
+  for (RecordBook::Shared& record : records) {
+    record = run.records.find(record->slot);
+    if (!awaited.empty()) {
+      Row row{.id = rows.unique_id(*record), .label = record->label};
+      mark_blocked(row, awaited, false);
+      rows.add(std::move(row), record->row);
+    } else if (record->is_superseded && run.records.is_declared(record->id)) {
+      Record replaced = *record;
+      replaced.lifecycle.on_delete = Teardown::remove;
+      record = std::make_shared<const Record>(std::move(replaced));
+      run.records.put(record);
+    }
+  }
+  if (!awaited.empty()) return;
+  run_backwards(run, rows, std::move(records), [&](const RecordBook::Shared& record, std::string row_id, Fates& fates) {
+    return std::make_unique<TeardownJob>(run, record, std::move(row_id), fates);
+  });
+}
 
 }  // namespace graft::engine

@@ -1,7 +1,9 @@
 #include "engine/teardown_job.h"
 
 #include <algorithm>
+#include <set>
 
+#include "core/path.h"
 #include "engine/run.h"
 
 namespace graft::engine {
@@ -101,12 +103,18 @@ void TeardownJob::decide() {
   if (phase_ == Phase::surveying) return take_survey();
   if (phase_ == Phase::removing) return await_removal();
   if (observed_.parts) return decide_parts();
+  if (std::string why = why_it_stays(); !why.empty()) {
+    describe({Action::none, "it is left"}, {.preview = {.notes = {std::move(why)}}});
+    return finish();
+  }
   Write write{.record = *subject_.record};
   if (policy::is_recorded_object(subject_.record.get(), observed_)) {
     write.record = next_record(seen(), lineage_);
+    write.record.is_superseded = subject_.record->is_superseded;
     run_.removals.hand_over(seen(), write.record);
   }
-  const policy::Decision decision = decide_object();
+  policy::Decision decision = decide_object();
+  if (decision.action == Action::remove && write.record.is_superseded) decision.reason = "it has been replaced";
   if (!decision.operation) {
     if (!has_written_) describe(decision, {});
     return drop_record();
@@ -123,11 +131,43 @@ void TeardownJob::decide() {
     return await_removal();
   }
   write.entries.during = write.record.entries;
-  write.preview = preview(write.operation, write);
+  if (write.operation == Operation::release && policy::narrowed(policy::standing_of(subject_, observed_)).restores) {
+    preview_with_reverts(write, write.record.fields, [](const OwnedEntry&) { return ""; });
+  } else {
+    write.preview = preview(write.operation, write);
+  }
   if (write.preview.memo) write.record.memo = *write.preview.memo;
   if (write.operation == Operation::remove) fates_.add_deletion(observed_.uid);
   describe(decision, write);
   run_.pass.carry_out(*this, std::move(write));
+}
+
+std::vector<Value> TeardownJob::preview_with_reverts(Write& write, const std::vector<OwnedEntry>& fields,
+                                                     const policy::WhyLeft& why_left) {
+  std::set<std::string> fixed;
+  const auto why_it_is_left = [&](const OwnedEntry& field) -> std::string {
+    const auto holds_it = [&](const std::string& path) { return path_within(field.path, path); };
+    if (std::ranges::any_of(fixed, holds_it)) return "it cannot be set back in place";
+    const std::string why = run_.removals.why_field_stays(seen(), field.path, traits_);
+    return why.empty() ? why_left(field) : why;
+  };
+  policy::Reverts reverts;
+  for (bool has_learnt = true; has_learnt;) {
+    reverts = policy::plan_field_reverts(fields, observed_.value, why_it_is_left);
+    write.reverts = reverts.edits;
+    write.preview = preview(Operation::release, write);
+    const std::size_t known = fixed.size();
+    fixed.insert(write.preview.immutable.begin(), write.preview.immutable.end());
+    has_learnt = fixed.size() != known;
+  }
+  Preview& shown = write.preview;
+  std::erase_if(shown.changes, [&](const FieldChange& change) {
+    return std::ranges::any_of(write.reverts,
+                               [&](const EntryEdit& revert) { return path_within(change.path, revert.path); });
+  });
+  shown.changes.insert(shown.changes.end(), reverts.changes.begin(), reverts.changes.end());
+  shown.notes.insert(shown.notes.end(), reverts.notes.begin(), reverts.notes.end());
+  return std::move(reverts.left);
 }
 
 void TeardownJob::decide_parts() {

@@ -26,25 +26,32 @@ class Fates {
 };
 
 // Deletes, releases or abandons the object of a record whose resource has left the stack.
-class TeardownJob final : public Job {
+class TeardownJob : public Job {
  public:
   TeardownJob(Run& run, const RecordBook::Shared& record, std::string row_id, Fates& fates);
 
   // What the ledger alone says of the object, or of each part.
-  std::vector<ownership::Leaver> leavers_on_record() const;
+  virtual std::vector<ownership::Leaver> leavers_on_record() const;
   // Only looks, and then has the leavers as they live.
   void survey(std::function<void()> on_done);
   const std::vector<ownership::Leaver>& leavers() const { return leavers_; }
   // `is_stale`: a write since the survey may have changed the object. Calls `on_done` later, or at once.
-  void tear_down(std::function<void()> on_done, bool is_stale);
+  virtual void tear_down(std::function<void()> on_done, bool is_stale);
+
+ protected:
+  void decide() override;
+  void on_written(Write write, Written written) override;
+  void on_foreseen(Write /*write*/) override { drop_record(); }
+  virtual std::string why_it_stays() const { return {}; }  // in the stack, with its record
+
+  // Previews a release that also sets those fields back, as far as they can be. Returns the live values that are left.
+  std::vector<Value> preview_with_reverts(Write& write, const std::vector<OwnedEntry>& fields,
+                                          const policy::WhyLeft& why_left);
 
  private:
   enum class Phase { unseen, surveying, surveyed, removing };
 
   void prepare_subject() override;
-  void decide() override;
-  void on_written(Write write, Written written) override;
-  void on_foreseen(Write /*write*/) override { drop_record(); }
   bool also_deletes(const std::string& name) const override { return fates_.deletes(name); }
 
   policy::Decision decide_object() const;

@@ -94,10 +94,12 @@ class BucketStore final : public Store {
     return names;
   }
 
-  StackName stack() const { return {stack_}; }
-  std::shared_ptr<Store> beside(const StackName& other) const { return bucket_store(bucket_, other.name, time_); }
+  StackName stack() const override { return {stack_}; }
+  std::shared_ptr<Store> beside(const StackName& other) const override {
+    return bucket_store(bucket_, other.name, time_);
+  }
 
-  std::vector<StackName> stacks() const {
+  std::vector<StackName> stacks() const override {
     const auto is_of_a_ledger = [](const std::string& name) {
       return name == "head" || name.ends_with(segment_ending);
     };
@@ -110,7 +112,7 @@ class BucketStore final : public Store {
   }
 
   // With no lock, a head is only vacated: a store that ignores a delete's precondition would drop another's write.
-  void update_head(const std::function<std::optional<std::string>(const std::optional<std::string>&)>& edit) {
+  void update_head(const std::function<Bytes(const Bytes&)>& edit) override {
     constexpr int most_attempts = 60;
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
       const std::optional<std::string> found = read_head();

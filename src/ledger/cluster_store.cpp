@@ -9,6 +9,7 @@
 namespace graft::ledger {
 namespace {
 
+constexpr int most_collisions = 60;
 constexpr std::size_t chunk_size = 768 << 10;           // a Secret holds 1 MiB
 constexpr const char* stamp_key = "graft.dev/write";    // random for each write, to know it again after a lost reply
 constexpr const char* vacant_key = "graft.dev/vacant";  // on a head that only fences, and holds no ledger yet
@@ -48,9 +49,7 @@ class ClusterStore final : public Store {
 
   void remove_head() override {
     if (head_.is_null()) return;
-    bool removed = false;
-    objects_.persist([&] { removed = objects_.remove(objects_.secrets(), head_); });
-    if (!removed) fail_fenced();
+    if (!drop_head()) fail_fenced();
     head_ = Value();
     has_moved_head_ = false;
   }
@@ -107,7 +106,42 @@ class ClusterStore final : public Store {
     return names;
   }
 
+  StackName stack() const override { return objects_.stack(); }
+  std::shared_ptr<Store> beside(const StackName& other) const override {
+    return std::make_shared<ClusterStore>(objects_.beside(other));
+  }
+
+  std::vector<StackName> stacks() const override {
+    const kube::Listing all{
+        .path = objects_.secrets(), .query = "labelSelector=" + http::escape(ledger_label), .metadata_only = true};
+    std::vector<StackName> names;
+    explaining("list", [&] {
+      for (const Value& secret : objects_.client().list_all(all)) {
+        const std::string& name = annotation_of(secret, stack_annotation);
+        const bool is_head = annotation_of(secret, segment_key).empty() && annotation_of(secret, vacant_key).empty();
+        if (is_head && !name.starts_with('.')) names.push_back(StackName::parse(name));
+      }
+    });
+    return names;
+  }
+
+  void update_head(const std::function<Bytes(const Bytes&)>& edit) override {
+    for (int attempt = 0; attempt < most_collisions; ++attempt) {
+      const Bytes found = read_head();
+      const Bytes edited = edit(found);
+      if (edited == found || (edited ? replace_head(secret_with(objects_.name(), *edited)) : drop_head())) return;
+      objects_.client().time().sleep_for(backoff(attempt, Duration(5), Duration(500)));
+    }
+    fail(ErrorKind::transient, fmt::format("other writers keep changing the ledger in {}", location()));
+  }
+
  private:
+  bool drop_head() {
+    bool removed = false;
+    objects_.persist([&] { removed = objects_.remove(objects_.secrets(), head_); });
+    return removed;
+  }
+
   template <typename Step>
   void explaining(std::string_view verb, const Step& step) const {
     try {

@@ -99,13 +99,19 @@ void write_entry(ObjectWriter& object, const OwnedEntry& entry) {
   if (entry.displaced) append_json(object.key("displaced"), with_marks(*entry.displaced));
 }
 
-void write_revision(ObjectWriter& object, const Revision& revision) {
-  object.text("slot", revision.slot);
-  if (!revision.record) {
+void write_claim(ObjectWriter& object, const Claim& claim) {
+  object.text("path", claim.path);
+  object.text("digest", claim.digest);
+  object.text("alias", claim.alias);
+}
+
+void write_update(ObjectWriter& object, const Update& update) {
+  object.text("slot", update.slot);
+  if (!update.record) {
     object.key("erased") += "true";
     return;
   }
-  const Record& record = *revision.record;
+  const Record& record = *update.record;
   if (record.id != record.slot) object.text("id", record.id);
   object.text("partOf", record.parent_slot);
   object.texts("parents", record.parents);
@@ -119,13 +125,20 @@ void write_revision(ObjectWriter& object, const Revision& revision) {
   object.text("address", record.address);
   object.text("uid", record.uid);
   object.text("label", record.label);
+  object.texts("aliases", record.aliases);
+  object.texts("predecessors", record.predecessors);
   object.text("origin", name_of(record.origin));
   if (record.lifecycle != Lifecycle{}) append_json(object.key("lifecycle"), write_lifecycle(record.lifecycle));
   if (record.holds_data) object.key("holdsData") += "true";
+  if (record.is_confined) object.key("confined") += "true";
+  if (record.is_superseded) object.key("superseded") += "true";
+  if (record.made_in != 0) object.key("madeIn") += std::to_string(record.made_in);
   if (record.created_at != 0) object.key("createdAt") += std::to_string(record.created_at);
   object.text("revision", record.revision);
   object.text("salt", record.salt);
   object.objects("entries", record.entries, write_entry);
+  object.objects("fields", record.fields, write_entry);
+  object.objects("claims", record.claims, write_claim);
   if (record.intent) {
     object.text("intent", operation_names.at(static_cast<std::size_t>(record.intent->operation)));
     object.text("token", record.intent->token);
@@ -139,7 +152,17 @@ std::vector<std::string> read_texts(const Value& list) {
   return texts;
 }
 
-Revision read_revision(const Value& stored) {
+std::vector<OwnedEntry> read_entries(const Value& list) {
+  std::vector<OwnedEntry> entries;
+  entries.reserve(list.size());
+  for (const Value& entry : list.items()) {
+    entries.push_back({entry["path"].as_string(), entry["written"].str(), entry["pending"].str()});
+    if (entry.contains("displaced")) entries.back().displaced = from_marks(entry["displaced"]);
+  }
+  return entries;
+}
+
+Update read_update(const Value& stored) {
   const std::string& slot = stored["slot"].as_string();
   if (stored["erased"].is_true()) return {slot, nullptr};
   Diagnostics diagnostics;
@@ -156,18 +179,23 @@ Revision read_revision(const Value& stored) {
                 .address = stored["address"].str(),
                 .uid = stored["uid"].str(),
                 .label = stored["label"].str(),
+                .aliases = read_texts(stored["aliases"]),
+                .predecessors = read_texts(stored["predecessors"]),
                 .origin = enumerator<Origin>(origin_names, stored["origin"]),
                 .lifecycle = read_lifecycle(stored["lifecycle"], diagnostics),
                 .holds_data = stored["holdsData"].is_true(),
+                .is_confined = stored["confined"].is_true(),
+                .is_superseded = stored["superseded"].is_true(),
+                .made_in = stored["madeIn"].int_or(0),
                 .created_at = stored["createdAt"].int_or(0),
                 .revision = stored["revision"].str(),
                 .salt = stored["salt"].str(),
+                .entries = read_entries(stored["entries"]),
+                .fields = read_entries(stored["fields"]),
                 .memo = from_marks(stored["memo"])};
   diagnostics.throw_if_any();
-  record.entries.reserve(stored["entries"].size());
-  for (const Value& entry : stored["entries"].items()) {
-    record.entries.push_back({entry["path"].as_string(), entry["written"].str(), entry["pending"].str()});
-    if (entry.contains("displaced")) record.entries.back().displaced = from_marks(entry["displaced"]);
+  for (const Value& claim : stored["claims"].items()) {
+    record.claims.push_back({claim["path"].as_string(), claim["digest"].str(), claim["alias"].str()});
   }
   if (stored.contains("intent")) {
     record.intent = Intent{enumerator<Operation>(operation_names, stored["intent"]), stored["token"].str()};
@@ -175,9 +203,9 @@ Revision read_revision(const Value& stored) {
   return {slot, std::make_shared<const Record>(std::move(record))};
 }
 
-// The first line is the page's own object, and each later line a list of revisions, so that a reader never holds the
+// The first line is the page's own object, and each later line a list of updates, so that a reader never holds the
 // whole ledger as a tree.
-constexpr std::size_t revisions_per_line = 100;
+constexpr std::size_t updates_per_line = 100;
 
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
@@ -185,16 +213,16 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-std::vector<Revision> read_revisions(std::string_view text) {
+std::vector<Update> read_updates(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) lines.push_back(take_line(text));
-  std::vector<std::vector<Revision>> by_line(lines.size());
+  std::vector<std::vector<Update>> by_line(lines.size());
   parallel_compute(lines.size(), [&](std::size_t index) {
     const Value line = input::parse_json(std::string(lines[index]), "a line");
-    for (const Value& stored : line.items()) by_line[index].push_back(read_revision(stored));
+    for (const Value& stored : line.items()) by_line[index].push_back(read_update(stored));
   });
-  std::vector<Revision> all;
-  for (std::vector<Revision>& some : by_line) std::move(some.begin(), some.end(), std::back_inserter(all));
+  std::vector<Update> all;
+  for (std::vector<Update>& some : by_line) std::move(some.begin(), some.end(), std::back_inserter(all));
   return all;
 }
 
@@ -203,7 +231,7 @@ Page read_lines(std::string_view text) {
   if (!first.is_map()) fail(ErrorKind::terminal, "its first line is not an object");
   Page page{.segments = read_texts(first["segments"]),
             .outputs = from_marks(first["outputs"]),
-            .revisions = read_revisions(text)};
+            .updates = read_updates(text)};
   for (const std::string& name : page.segments) {
     if (name.empty() || name.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz") != std::string::npos) {
       fail(ErrorKind::terminal, "it names an impossible segment");
@@ -221,16 +249,16 @@ std::string encode(const Page& page) {
     object.texts("segments", page.segments);
     object.marked("outputs", page.outputs);
   }
-  for (std::size_t index = 0; index < page.revisions.size(); ++index) {
-    if (index % revisions_per_line == 0) {
+  for (std::size_t index = 0; index < page.updates.size(); ++index) {
+    if (index % updates_per_line == 0) {
       text += index == 0 ? "\n[" : "]\n[";
     } else {
       text += ',';
     }
     ObjectWriter object(text);
-    write_revision(object, page.revisions[index]);
+    write_update(object, page.updates[index]);
   }
-  text += page.revisions.empty() ? "\n" : "]\n";
+  text += page.updates.empty() ? "\n" : "]\n";
   return seal("ledger", format_version, text);
 }
 

@@ -16,16 +16,16 @@ namespace graft::ledger {
 inline constexpr int format_version = 2;
 
 // A slot's record from now on; with none, the slot is erased.
-struct Revision {
+struct Update {
   std::string slot;
   std::shared_ptr<const Record> record;
 };
 
-// The content of a head or of a segment. A segment has only revisions.
+// The content of a head or of a segment. A segment has only updates.
 struct Page {
   std::vector<std::string> segments;  // oldest first
   Value outputs;
-  std::vector<Revision> revisions;
+  std::vector<Update> updates;
   int format = format_version;  // that it was read in
 };
 

@@ -17,7 +17,8 @@ constexpr std::string_view segment_suffix = ".segment";
 
 class FileStore final : public Store {
  public:
-  FileStore(std::filesystem::path folder, Time& time) : folder_(std::move(folder)), time_(time) {}
+  FileStore(std::filesystem::path root, std::string stack, Time& time)
+      : root_(std::move(root)), stack_(std::move(stack)), time_(time) {}
 
   std::string location() const override { return folder_.string(); }
 
@@ -25,6 +26,7 @@ class FileStore final : public Store {
   void lock(Clock::time_point deadline, const std::function<void(const std::string&)>& waiting) override {
     make_private_folders(folder_);
     Descriptor file(::open((folder_ / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    int attempt = 0;
     while (!file.is_open() || ::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
       if (errno != EWOULDBLOCK && errno != EINTR) {
         fail(ErrorKind::terminal,
@@ -35,7 +37,7 @@ class FileStore final : public Store {
              fmt::format("timed out waiting for the ledger in {}: another graft holds it", location()));
       }
       waiting("another graft process");
-      time_.sleep_for(Duration(100));
+      time_.sleep_for(backoff(attempt++, Duration(2), Duration(100)));
     }
     lock_ = std::move(file);
     remove_drafts();
@@ -73,6 +75,32 @@ class FileStore final : public Store {
     return names;
   }
 
+  StackName stack() const override { return {stack_}; }
+  std::shared_ptr<Store> beside(const StackName& other) const override { return file_store(root_, other.name, time_); }
+
+  std::vector<StackName> stacks() const override {
+    std::vector<StackName> names;
+    std::error_code error;
+    for (const auto& entry : std::filesystem::directory_iterator(root_, error)) {
+      const std::string name = entry.path().filename().string();
+      // One that may not be looked into counts, so that reading it fails.
+      std::error_code unseen;
+      const bool has_head = std::filesystem::exists(entry.path() / "head", unseen) || unseen;
+      if (has_head && !name.starts_with('.')) names.push_back({name});
+    }
+    if (error && error != std::errc::no_such_file_or_directory) {
+      fail(ErrorKind::terminal, fmt::format("cannot list the ledgers in {}: {}", root_.string(), error.message()));
+    }
+    return names;
+  }
+
+  void update_head(const std::function<Bytes(const Bytes&)>& edit) override {
+    lock(time_.now() + std::chrono::minutes(1), [](const std::string&) {});
+    const Descriptor held = std::move(lock_);
+    const Bytes edited = edit(read_head());
+    if (edited != head_) edited ? swap_head(*edited) : remove_head();
+  }
+
  private:
   static std::string file_of(const std::string& segment) { return segment + std::string(segment_suffix); }
 
@@ -105,7 +133,9 @@ class FileStore final : public Store {
     }
   }
 
-  std::filesystem::path folder_;
+  std::filesystem::path root_;
+  std::string stack_;
+  std::filesystem::path folder_ = root_ / stack_;
   Time& time_;
   Descriptor lock_;
   std::optional<std::string> head_;
@@ -114,7 +144,7 @@ class FileStore final : public Store {
 }  // namespace
 
 std::shared_ptr<Store> file_store(const std::filesystem::path& folder, const std::string& stack, Time& time) {
-  return std::make_shared<FileStore>(folder / stack, time);
+  return std::make_shared<FileStore>(folder, stack, time);
 }
 
 }  // namespace graft::ledger

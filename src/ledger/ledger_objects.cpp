@@ -8,8 +8,6 @@
 namespace graft::ledger {
 namespace {
 
-constexpr const char* ledger_label = "graft.dev/ledger";
-
 // The readable part of an object's name. The digest beside it tells stacks apart.
 std::string name_part(const StackName& stack) {
   constexpr std::size_t longest_part = 80;
@@ -33,8 +31,8 @@ void make_namespace(const kube::Client& client, const std::string& name) {
 LedgerObjects::LedgerObjects(kube::Client client, std::string space, const StackName& stack)
     : client_(std::move(client)),
       space_(std::move(space)),
-      stack_(stack.str()),
-      digest_(sha256_hex(stack_).substr(0, 20)),
+      stack_(stack),
+      digest_(sha256_hex(stack.str()).substr(0, 20)),
       name_(fmt::format("ledger-{}-{}", name_part(stack), digest_)) {}
 
 std::string LedgerObjects::location() const { return fmt::format("Secret {}/{}", space_, name_); }
@@ -49,7 +47,7 @@ std::string LedgerObjects::selector() const {
 }
 
 Value LedgerObjects::metadata(const std::string& name) const {
-  return Value::map({{"annotations", Value::map({{"graft.dev/stack", stack_}})},
+  return Value::map({{"annotations", Value::map({{stack_annotation, stack_.str()}})},
                      {"labels", Value::map({{ledger_label, digest_}})},
                      {"name", name}});
 }

@@ -9,6 +9,9 @@
 
 namespace graft::ledger {
 
+inline constexpr const char* ledger_label = "graft.dev/ledger";
+inline constexpr const char* stack_annotation = "graft.dev/stack";
+
 // The Secrets and the Lease that hold one stack's ledger in a cluster.
 class LedgerObjects {
  public:
@@ -16,6 +19,8 @@ class LedgerObjects {
 
   const kube::Client& client() const { return client_; }
   const std::string& name() const { return name_; }  // of the head and the Lease; the segments' begin with it
+  const StackName& stack() const { return stack_; }
+  LedgerObjects beside(const StackName& other) const { return {client_, space_, other}; }
   std::string location() const;
   std::string secrets() const;
   std::string leases() const;
@@ -36,7 +41,7 @@ class LedgerObjects {
  private:
   kube::Client client_;
   std::string space_;
-  std::string stack_;
+  StackName stack_;
   std::string digest_;
   std::string name_;
 };

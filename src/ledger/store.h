@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/clock.h"
+#include "model/stack.h"
 
 namespace graft::ledger {
 
@@ -34,6 +35,18 @@ class Store {
   virtual void write_segment(const std::string& name, std::string_view bytes) = 0;
   virtual void remove_segment(const std::string& name) = 0;
   virtual std::vector<std::string> list_segments() = 0;
+
+  // Any thread may call these three.
+  virtual StackName stack() const = 0;
+  // Another stack's place in the same store. A name that begins with a dot is no stack's, but something that they
+  // share, such as ".holds/07"; it may hold slashes.
+  virtual std::shared_ptr<Store> beside(const StackName& other) const = 0;
+  virtual std::vector<StackName> stacks() const = 0;  // those that have a ledger, in any order
+
+  // Reads, edits and writes the head as one step, with no lock held before. Nothing stands for no head.
+  // `edit` may be called more than once, and a result that equals its input is not written.
+  using Bytes = std::optional<std::string>;
+  virtual void update_head(const std::function<Bytes(const Bytes&)>& edit) = 0;
 };
 
 }  // namespace graft::ledger

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <set>
 
 #include "core/encoding.h"
 #include "core/error.h"
@@ -10,81 +9,15 @@
 #include "core/mutex.h"
 #include "core/secrets.h"
 #include "ledger/codec.h"
-#include "ledger/upgrade.h"
+#include "ledger/neighbours.h"
+#include "ledger/pages.h"
 
 namespace graft::ledger {
 namespace {
 
-// The newest revisions ride in the head, so a small stack is one file or Secret, and a commit is one write.
-constexpr std::size_t most_head_revisions = 48;
+// The newest updates ride in the head, so a small stack is one file or Secret, and a commit is one write.
+constexpr std::size_t most_head_updates = 48;
 constexpr std::size_t most_head_bytes = 64 << 10;
-constexpr int read_attempts = 5;
-
-using Slots = std::set<std::string>;
-using Records = HashMap<std::string, std::shared_ptr<const Record>>;
-
-struct Segment {
-  std::string name;
-  std::vector<std::string> slots;
-};
-
-// What is durable. Only the committing thread touches it.
-struct Stored {
-  bool exists = false;
-  bool is_outdated = false;  // its pages have an older format
-  Records records;
-  Value outputs;
-  std::vector<Segment> segments;
-  Slots in_head;
-};
-
-void apply_revisions(const std::vector<Revision>& revisions, Records& records) {
-  for (const Revision& revision : revisions) {
-    if (revision.record) {
-      records[revision.slot] = revision.record;
-    } else {
-      records.erase(revision.slot);
-    }
-  }
-}
-
-// Nothing if a segment is missing.
-std::optional<Stored> read_pages(Store& store, const std::string& head_bytes) {
-  const std::string what = "the ledger in " + store.location();
-  const Page head = decode(head_bytes, what);
-  Stored stored{.exists = true, .outputs = head.outputs};
-  for (const std::string& name : head.segments) {
-    const std::optional<std::string> bytes = store.read_segment(name);
-    if (!bytes) return std::nullopt;
-    const Page page = decode(*bytes, fmt::format("segment {} of {}", name, what));
-    apply_revisions(page.revisions, stored.records);
-    Segment& segment = stored.segments.emplace_back(Segment{name, {}});
-    for (const Revision& revision : page.revisions) segment.slots.push_back(revision.slot);
-  }
-  apply_revisions(head.revisions, stored.records);
-  for (const Revision& revision : head.revisions) stored.in_head.insert(revision.slot);
-  if (head.format == format_version) return stored;
-  // Every record is written anew by the first commit, so a ledger never holds pages of two formats.
-  std::vector<Revision> upgraded;
-  for (const auto& [slot, record] : stored.records) upgrade_from_format_1(*record, upgraded);
-  apply_revisions(upgraded, stored.records);
-  for (const Revision& revision : upgraded) stored.in_head.insert(revision.slot);
-  stored.is_outdated = true;
-  return stored;
-}
-
-// A reader holds no lock, so a writer may merge segments away under it; then the head has changed too.
-Stored read_stored(Store& store) {
-  std::optional<std::string> head = store.read_head();
-  for (int attempt = 0; head && attempt < read_attempts; ++attempt) {
-    if (std::optional<Stored> stored = read_pages(store, *head)) return std::move(*stored);
-    std::optional<std::string> again = store.read_head();
-    if (again == head) break;
-    head = std::move(again);
-  }
-  if (!head) return {};
-  fail(ErrorKind::terminal, fmt::format("the ledger in {} is damaged: a segment is missing", store.location()));
-}
 
 class StoredLedger final : public Ledger {
  public:
@@ -93,19 +26,31 @@ class StoredLedger final : public Ledger {
         stored_(read_stored(*store_)),
         is_new_(!stored_.exists),
         records_(stored_.records),
-        outputs_(stored_.outputs) {}
+        outputs_(stored_.outputs) {
+    // The index may not know of a ledger that an older release wrote.
+    if (stored_.is_outdated) {
+      for (const auto& [slot, record] : records_) neighbours_.expect(store_keys_of(*record));
+    }
+    if (records_.empty()) return;
+    for (const auto& gift : neighbours_.take_gifts()) {
+      const auto found = records_.find(gift->id);
+      if (found == records_.end()) continue;
+      Record heir = *found->second;
+      accept_gift(*gift, heir);
+      StoredLedger::put(std::make_shared<const Record>(std::move(heir)));
+    }
+  }
 
   bool is_new() const override { return is_new_; }
 
-  std::vector<std::shared_ptr<const Record>> records() const override {
-    std::vector<std::shared_ptr<const Record>> all;
-    {
-      const Lock lock(mutex_);
-      all.reserve(records_.size());
-      for (const auto& [slot, record] : records_) all.push_back(record);
-    }
-    std::sort(all.begin(), all.end(), [](const auto& left, const auto& right) { return left->slot < right->slot; });
-    return all;
+  std::vector<std::shared_ptr<const Record>> records() const override { return sorted_records(false); }
+  std::vector<std::shared_ptr<const Record>> history() const override { return sorted_records(true); }
+
+  std::vector<Peer> peers(const std::vector<std::string>& keys, Ticket since) const override {
+    return neighbours_.peers(keys, {durable_, since});
+  }
+  bool has_unread_gift(const std::string& slot, Ticket since) const override {
+    return neighbours_.has_unread_gift(slot, {durable_, since});
   }
 
   Value outputs() const override {
@@ -137,6 +82,13 @@ class StoredLedger final : public Ledger {
     return ++staged_;
   }
 
+  Ticket bequeath(const StackName& heir, Record gift) override {
+    neighbours_.bequeath(heir, std::move(gift));
+    return ++staged_;
+  }
+
+  void expect(std::vector<std::string> keys) override { neighbours_.expect(std::move(keys)); }
+
   void commit_through(Ticket ticket) override {
     store_->check_hold();  // an intent that is durable already is about to be carried out
     if (durable_ >= ticket) return;
@@ -144,6 +96,7 @@ class StoredLedger final : public Ledger {
     if (durable_ >= ticket) return;  // the commit that this one waited for took it along
     const Ticket taken = take_changes();
     try {
+      neighbours_.announce();
       write();
     } catch (const Failure& failure) {
       fail(ErrorKind::terminal, "cannot write the ledger: " + failure.error().message, failure.error().hint);
@@ -153,16 +106,36 @@ class StoredLedger final : public Ledger {
 
   void commit() override { commit_through(staged_); }
 
+  void finish() override {
+    commit();
+    const Lock committing(commit_mutex_);
+    const Records& held = stored_.records;
+    // The commit stands, and what is left behind only costs a later look.
+    Diagnostics().attempt({}, [&] { neighbours_.tidy(held); });
+  }
+
  private:
+  std::vector<std::shared_ptr<const Record>> sorted_records(bool of_history) const {
+    std::vector<std::shared_ptr<const Record>> all;
+    {
+      const Lock lock(mutex_);
+      for (const auto& [slot, record] : records_) {
+        if (slot.starts_with(history_mark) == of_history) all.push_back(record);
+      }
+    }
+    std::sort(all.begin(), all.end(), [](const auto& left, const auto& right) { return left->slot < right->slot; });
+    return all;
+  }
+
   // They stay in `in_head` until a write succeeds, so a failed commit loses nothing.
   Ticket take_changes() ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_) {
     const Lock lock(mutex_);
     for (const std::string& slot : changed_) {
-      if (const auto found = records_.find(slot); found != records_.end()) {
-        stored_.records[slot] = found->second;
-      } else {
-        stored_.records.erase(slot);
-      }
+      const auto found = records_.find(slot);
+      const std::shared_ptr<const Record> after = found == records_.end() ? nullptr : found->second;
+      const std::shared_ptr<const Record> before = std::exchange(stored_.records[slot], after);
+      if (!after) stored_.records.erase(slot);
+      if (!slot.starts_with(history_mark)) neighbours_.note_change(before.get(), after.get());
     }
     stored_.in_head.merge(changed_);
     changed_.clear();
@@ -170,18 +143,18 @@ class StoredLedger final : public Ledger {
     return staged_;
   }
 
-  std::vector<Revision> revisions_of(const Slots& slots, bool with_erasures) const
+  std::vector<Update> updates_of(const Slots& slots, bool with_erasures) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_) {
-    std::vector<Revision> revisions;
+    std::vector<Update> updates;
     for (const std::string& slot : slots) {
       const auto found = stored_.records.find(slot);
       if (found != stored_.records.end()) {
-        revisions.push_back({slot, found->second});
+        updates.push_back({slot, found->second});
       } else if (with_erasures) {
-        revisions.push_back({slot, nullptr});
+        updates.push_back({slot, nullptr});
       }
     }
-    return revisions;
+    return updates;
   }
 
   Page head_over(std::size_t segments) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(commit_mutex_) {
@@ -198,10 +171,10 @@ class StoredLedger final : public Ledger {
       sweep(listed);
       return;
     }
-    if ((!stored_.is_outdated || stored_.segments.empty()) && stored_.in_head.size() <= most_head_revisions) {
+    if ((!stored_.is_outdated || stored_.segments.empty()) && stored_.in_head.size() <= most_head_updates) {
       Page head = head_over(stored_.segments.size());
-      head.revisions = revisions_of(stored_.in_head, !stored_.segments.empty());
-      if (const std::string bytes = encode(head); bytes.size() <= most_head_bytes || head.revisions.empty()) {
+      head.updates = updates_of(stored_.in_head, !stored_.segments.empty());
+      if (const std::string bytes = encode(head); bytes.size() <= most_head_bytes || head.updates.empty()) {
         store_->swap_head(bytes);
         stored_.exists = true;
         return;
@@ -217,9 +190,9 @@ class StoredLedger final : public Ledger {
     for (; kept > 0 && (stored_.is_outdated || stored_.segments[kept - 1].slots.size() < 2 * slots.size()); --kept) {
       slots.insert(stored_.segments[kept - 1].slots.begin(), stored_.segments[kept - 1].slots.end());
     }
-    const Page page{.revisions = revisions_of(slots, kept > 0)};
+    const Page page{.updates = updates_of(slots, kept > 0)};
     Segment segment{random_hex(16), {}};
-    for (const Revision& revision : page.revisions) segment.slots.push_back(revision.slot);
+    for (const Update& update : page.updates) segment.slots.push_back(update.slot);
     store_->write_segment(segment.name, encode(page));
 
     Page head = head_over(kept);
@@ -247,6 +220,7 @@ class StoredLedger final : public Ledger {
   }
 
   std::shared_ptr<Store> store_;
+  mutable Neighbours neighbours_{store_};
   Mutex commit_mutex_;
   Stored stored_ ABSL_GUARDED_BY(commit_mutex_);
   bool is_new_;

@@ -87,19 +87,19 @@ Record part_record(const Record& module, const std::string& address, const Value
 
 }  // namespace
 
-void upgrade_from_format_1(const Record& old, std::vector<Revision>& revisions) {
+void upgrade_from_format_1(const Record& old, std::vector<Update>& updates) {
   Record record = old;
   if (old.kind == ResourceKind::provider && old.origin == Origin::created) {
     const bool had_key = old.memo.contains("key") && had_catalogued_key(old.type);
     const bool is_ledger_only = is_no_live_object(old.type) && provider_of(old.type) != "local";
     if (!had_key && !is_ledger_only && !old.memo["marked"].is_true()) record.origin = Origin::unproven;
   }
-  revisions.push_back({old.slot, std::make_shared<const Record>(std::move(record))});
+  updates.push_back({old.slot, std::make_shared<const Record>(std::move(record))});
   if (old.kind != ResourceKind::module) return;
   for (const auto& [address, part] : old.memo["parts"].members()) {
     if (!part.contains("uid") && !part.contains("pending")) continue;
     auto split = std::make_shared<const Record>(part_record(old, address, part));
-    revisions.push_back({split->slot, split});
+    updates.push_back({split->slot, split});
   }
 }
 

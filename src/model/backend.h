@@ -88,7 +88,8 @@ struct Observation {
   Value value;           // what expressions read, with its secrets marked
   Value entries;         // the live entries, in the form of Subject::entries, foreign ones too
   Value overrides;       // break glass: lifecycle_keys_in() of the live annotations or tags
-  std::vector<std::string> other_stacks;  // stacks known to hold it too
+  std::vector<std::string> other_stacks;  // those that the object itself shows to hold it too
+  std::string maker;                      // another stack, whose marker it carries
   // Texts that stay the same whether a thing is declared as an entry, as a part, or as a resource of one type or
   // another.
   std::vector<std::string> aliases;                // of the object; see alias_of
@@ -123,12 +124,15 @@ struct Departure {
   std::string address;
   std::optional<Teardown> teardown;  // unset: it has to wait, and comes up again in a later observation
   std::vector<EntryEdit> edits;      // of a release
+  std::vector<EntryEdit> reverts;    // likewise; see Change
 };
 
 // The operation to preview or to write.
 //   create   makes the object from the whole body, entries and initial fields included, and fails if it exists.
 //   update   makes the declared fields so, other than initial ones, and applies `edits`. No other entry changes.
-//   release  applies `edits`, gives up every claim on the object, and leaves all other fields as they are.
+//   release  applies `edits` and `reverts`, gives up every claim on the object, and leaves all other fields as they
+//   are.
+//            Its preview lists as immutable the reverts that cannot be made in place.
 //   remove   deletes the object with the observed uid and no other.
 struct Change {
   Operation operation = Operation::update;
@@ -142,6 +146,9 @@ struct Change {
   // For a write: stores a memo durably before the backend goes on.
   std::function<void(const Value& memo)> journal;
   std::vector<Departure> departures;  // for a write of a resource that has parts
+  std::vector<EntryEdit> reverts;     // fields to set back, by paths that lead through maps alone
+  // The resource stays in the stack: a release gives up no claim, and a parent keeps the parts that are not deleted.
+  bool stays = false;
 };
 
 // A declared field that someone else holds with another value.

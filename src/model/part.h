@@ -28,6 +28,7 @@ struct Part {
   bool is_only_members = false;  // deleting it removes its entries, whoever added them, and nothing else
   Value entries;                 // as in Subject
   std::vector<std::string> unknown_entries;
+  Value fields;  // the declared ones, as far as the planner can tell them from what is there
   // Its uid stays when its address changes. Its label is the object's bare id.
   Observation observed;
   // How it differs from its declaration; for one that is absent, what it is made with. Paths begin with the address.

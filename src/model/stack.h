@@ -78,6 +78,10 @@ struct StackName {
   std::string space;  // its namespace; empty with a file ledger
 
   std::string str() const { return space.empty() ? name : space + "/" + name; }
+  static StackName parse(const std::string& text) {
+    const std::size_t slash = text.find('/');
+    return slash == std::string::npos ? StackName{text} : StackName{text.substr(slash + 1), text.substr(0, slash)};
+  }
   bool operator==(const StackName&) const = default;
 };
 

@@ -78,12 +78,15 @@ void Holdings::learn(const Holdings& other, const Removal& removal) {
   }
 }
 
-std::optional<std::string> first_overlap(const Value& left, const Value& right, const std::string& path) {
+std::optional<std::string> first_overlap(const Value& left, const Value& right, Overlap counted,
+                                         const std::string& path) {
+  if (counted == Overlap::unequal && left == right) return {};
   if (left.is_null() || right.is_null() || left.is_unknown() || right.is_unknown()) return {};
   if (left.is_map() && right.is_map()) {
     for (const Member& member : left.members()) {
       if (member.key == "name" && path.ends_with(']')) continue;
-      if (auto found = first_overlap(member.value, right[member.key], child_path(path, member.key))) return found;
+      if (auto found = first_overlap(member.value, right[member.key], counted, child_path(path, member.key)))
+        return found;
     }
     return {};
   }
@@ -91,7 +94,8 @@ std::optional<std::string> first_overlap(const Value& left, const Value& right, 
   for (const Value& ours : left.items()) {
     for (const Value& theirs : right.items()) {
       if (ours["name"] != theirs["name"]) continue;
-      if (auto found = first_overlap(ours, theirs, fmt::format("{}[name={}]", path, ours["name"].str()))) return found;
+      if (auto found = first_overlap(ours, theirs, counted, fmt::format("{}[name={}]", path, ours["name"].str())))
+        return found;
     }
   }
   return {};

@@ -14,7 +14,7 @@ namespace graft::ownership {
 
 // An object, or an entry that could be declared as one, under one of its aliases.
 struct Key {
-  Key(const Place& place, const std::string& alias) : text(place.id + "\n" + alias) {}
+  Key(const Place& place, const std::string& alias) : text(store_key(place, alias)) {}
   std::string text;
 };
 using Keys = absl::InlinedVector<Key, 2>;
@@ -77,6 +77,9 @@ class Holdings {
 };
 
 // The path of a field that both declare. Items of a list are told apart by their names, if they have them.
-std::optional<std::string> first_overlap(const Value& left, const Value& right, const std::string& path = {});
+// A planner also lists fields that it only passes on, so with a part only unequal values count.
+enum class Overlap { any, unequal };
+std::optional<std::string> first_overlap(const Value& left, const Value& right, Overlap counted = Overlap::any,
+                                         const std::string& path = {});
 
 }  // namespace graft::ownership

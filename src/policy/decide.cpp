@@ -16,7 +16,7 @@ Decision refused(Action action, std::string message, std::string hint) {
 std::optional<Decision> conflict_refusal(const Preview& preview, const Lifecycle& lifecycle, Action action) {
   for (const Conflict& conflict : preview.conflicts) {
     if (!conflict.stack.empty()) {
-      return refused(action, fmt::format("stack {} has written {} with another value", conflict.stack, conflict.path),
+      return refused(action, fmt::format("stack {} holds {} with another value", conflict.stack, conflict.path),
                      "declare the field in one of the two stacks only");
     }
     if (lifecycle.conflict == OnConflict::fail) {
@@ -111,6 +111,15 @@ Decision decide_present(const Subject& subject, const Observation& observed, con
   return decision;
 }
 
+std::string stack_on_object(const Record* record, const Observation& observed) {
+  std::vector<std::string> stacks = observed.other_stacks;
+  const auto is_maker = [&](const std::string& name) { return name.starts_with(observed.maker + ":"); };
+  const bool has_inherited = is_recorded_object(record, observed) &&
+                             (record->origin != Origin::adopted || std::ranges::any_of(record->predecessors, is_maker));
+  if (!observed.maker.empty() && !has_inherited) stacks.push_back(observed.maker);
+  return stacks.empty() ? "" : "stack " + join_some(stacks, most_names);
+}
+
 Decision decide_teardown(const Subject& subject, const Observation& observed, const std::string& kept_by) {
   const Record& record = *subject.record;
   if (observed.presence != Presence::present) return {Action::none, "it has already gone"};
@@ -119,9 +128,9 @@ Decision decide_teardown(const Subject& subject, const Observation& observed, co
   const Standing standing = standing_of(subject, observed);
   std::string reason = teardown_for(standing).reason;
   if (!refusal(Act::remove, standing)) {
-    if (kept_by.empty() && observed.other_stacks.empty()) return {Action::remove, reason, Operation::remove};
-    reason = kept_by.empty() ? fmt::format("stack {} holds it too", join_some(observed.other_stacks, most_names))
-                             : fmt::format("{} still names it", kept_by);
+    const std::string keeper = kept_by.empty() ? stack_on_object(&record, observed) : kept_by;
+    if (keeper.empty()) return {Action::remove, reason, Operation::remove};
+    reason = keeper + " still names it";
   }
   if (const auto why = refusal(Act::release, standing)) return {Action::abandon, *why};
   return {Action::release, reason, Operation::release};

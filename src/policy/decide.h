@@ -29,7 +29,10 @@ struct Differences {
 
 Decision decide_present(const Subject& subject, const Observation& observed, const Differences& differences);
 
-// For a record whose resource has left the stack. `kept_by` is another resource of this stack that names the object.
+// "stack NAME", if the object itself shows that another one holds it. That one may be of another store.
+std::string stack_on_object(const Record* record, const Observation& observed);
+
+// For a record whose resource has left the stack. `kept_by` is another resource or stack that names the object.
 Decision decide_teardown(const Subject& subject, const Observation& observed, const std::string& kept_by);
 
 Teardown teardown_in(const Decision& decision);

@@ -155,6 +155,8 @@ Object Estate::update(const std::string& by, const std::string& uid, const Value
   for (const Member& field : fields.members()) {
     if (field.key == "name") {
       object.name = field.value.str();
+    } else if (field.value.is_null()) {
+      object.fields.erase(field.key);
     } else {
       object.fields.set(field.key, field.value);
     }

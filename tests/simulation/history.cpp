@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "input/yaml.h"
 #include "simulation/promises.h"
+#include "simulation/sharing.h"
 
 namespace graft::simulation {
 namespace {
@@ -307,7 +308,8 @@ History random_history(std::uint64_t seed) {
   return history;
 }
 
-Replay replay(const History& history, bool uses_threads, bool tells_story) {
+Replay replay(Cast cast, const History& history, bool uses_threads, bool tells_story) {
+  if (cast == Cast::several_stacks) return replay_sharing(history, uses_threads, tells_story);
   Player player(uses_threads, tells_story);
   for (const std::uint32_t step : history) {
     if (player.result.breach.empty()) player.take(step);
@@ -316,9 +318,9 @@ Replay replay(const History& history, bool uses_threads, bool tells_story) {
   return player.result;
 }
 
-History shrink(History history) {
-  const auto promise_broken_by = [](const History& steps) {
-    const std::string breach = replay(steps).breach;
+History shrink(Cast cast, History history) {
+  const auto promise_broken_by = [cast](const History& steps) {
+    const std::string breach = replay(cast, steps).breach;
     return breach.substr(0, breach.find(':'));
   };
   const std::string promise = promise_broken_by(history);
@@ -332,11 +334,11 @@ History shrink(History history) {
   return history;
 }
 
-std::string simulate(std::uint64_t seed, bool uses_threads) {
+std::string simulate(Cast cast, std::uint64_t seed, bool uses_threads) {
   const History history = random_history(seed);
-  const std::string breach = replay(history, uses_threads).breach;
+  const std::string breach = replay(cast, history, uses_threads).breach;
   if (breach.empty()) return {};
-  const Replay shrunk = replay(shrink(history), false, true);
+  const Replay shrunk = replay(cast, shrink(cast, history), false, true);
   return fmt::format("seed {} breaks {}\n{}", seed,
                      shrunk.breach.empty() ? breach + ", with threads only" : shrunk.breach, shrunk.story);
 }

@@ -15,13 +15,16 @@ struct Replay {
   std::string story;   // a line for each run and for each thing that someone else did
 };
 
+// One stack with every lifecycle, type and fault; or several stacks, with plain ones, that share objects and undo.
+enum class Cast { one_stack, several_stacks };
+
 History random_history(std::uint64_t seed);
-Replay replay(const History& history, bool uses_threads = false, bool tells_story = false);
+Replay replay(Cast cast, const History& history, bool uses_threads = false, bool tells_story = false);
 
 // Drops steps for as long as the same promise is broken.
-History shrink(History history);
+History shrink(Cast cast, History history);
 
 // Empty if the seed's history keeps every promise; else the breach, with the shrunk story.
-std::string simulate(std::uint64_t seed, bool uses_threads = false);
+std::string simulate(Cast cast, std::uint64_t seed, bool uses_threads = false);
 
 }  // namespace graft::simulation

@@ -19,8 +19,10 @@ int main(int count, char** words) {
   const graft::Clock::time_point start = graft::system_time().now();
   graft::parallel_for(histories, threads, [&](std::size_t index) {
     namespace simulation = graft::simulation;
-    if (simulation::replay(simulation::random_history(first_seed + index)).breach.empty()) return;
-    if (broken++ < most_shown) fmt::print("{}\n", simulation::simulate(first_seed + index));
+    const std::uint64_t seed = first_seed + index;
+    const auto cast = seed % 4 == 3 ? simulation::Cast::several_stacks : simulation::Cast::one_stack;
+    if (simulation::replay(cast, simulation::random_history(seed)).breach.empty()) return;
+    if (broken++ < most_shown) fmt::print("{}\n", simulation::simulate(cast, seed));
   });
   const std::chrono::duration<double> taken = graft::system_time().now() - start;
   fmt::print("{} of {} histories broke a promise; {:.0f} histories a minute on {} threads\n", broken.load(), histories,

@@ -81,6 +81,8 @@ class ModulePlan {
     Part part = part_at(address, type, declared);
     if (!part.observed.rival_uid.empty()) fail(ErrorKind::terminal, address + ": its key now leads to another object");
     part.entries = entries_in(declared["tags"]);
+    part.fields = declared;
+    part.fields.erase("name");
     const Leeway leeway = module_.parts->leeway_of(part);
     if (exists(part)) {
       const Object& object = object_in(part);
@@ -169,8 +171,8 @@ class ModuleWrite {
   }
 
   void let_go(const Departure& departure) {
-    if (!departure.edits.empty())
-      estate_.update(module_.id, state_[departure.address]["uid"].str(), {}, departure.edits);
+    if (!departure.edits.empty() || !departure.reverts.empty())
+      estate_.update(module_.id, state_[departure.address]["uid"].str(), fields_in(departure.reverts), departure.edits);
     if (departure.teardown) forget(departure.address);
     std::erase_if(batch_, [&](const Part& part) { return part.address == departure.address; });
   }

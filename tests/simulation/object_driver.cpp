@@ -13,6 +13,8 @@ const Value& declared_by(const Subject& subject) {
   return subject.type.empty() ? subject.body : subject.body["fields"];
 }
 
+std::string manager_of(const Subject& subject) { return subject.stack.str() + ":" + subject.slot; }
+
 std::string name_in_address(const std::string& address) { return address.substr(address.find('/') + 1); }
 
 class ObjectBackend final : public Backend {
@@ -60,8 +62,8 @@ class ObjectBackend final : public Backend {
       case Operation::update:
         return {observation_of(type, {estate_.update(id, uid, differing_in(change), change.edits)})};
       case Operation::release:
-        if (!change.edits.empty()) estate_.update(id, uid, {}, change.edits);
-        return {change.observed};
+        if (change.edits.empty() && change.reverts.empty()) return {change.observed};
+        return {observation_of(type, {estate_.update(id, uid, fields_in(change.reverts), change.edits)})};
       case Operation::remove: estate_.remove(id, uid); break;
     }
     return {observation_of(type, {})};
@@ -77,8 +79,8 @@ class ObjectBackend final : public Backend {
     const Type& type = type_of(subject);
     const Found found = find_object(estate_, type, {}, Value::map({{"name", name_in_address(subject.address)}}));
     Observation observed = observation_of(type, found);
-    observed.matches_intent =
-        found.object && found.object->manager == subject.slot && subject.record && subject.record->has_pending_create();
+    observed.matches_intent = found.object && found.object->manager == manager_of(subject) && subject.record &&
+                              subject.record->has_pending_create();
     return observed;
   }
 
@@ -100,7 +102,7 @@ class ObjectBackend final : public Backend {
     const Subject& subject = change.subject;
     try {
       const Object made =
-          estate_.create(subject.id, object_for(type, declared_by(subject), subject.slot, change.token));
+          estate_.create(subject.id, object_for(type, declared_by(subject), manager_of(subject), change.token));
       if (type.is_in_cluster) return {observation_of(type, {made})};
       change.journal(Value::map({{"made", made.uid}}));
       if (made.has_failed) fail(ErrorKind::transient, "the create failed halfway");

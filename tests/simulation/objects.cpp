@@ -95,6 +95,12 @@ Preview preview_of(const Object& object, const Value& differing, const std::stri
   return preview;
 }
 
+Value fields_in(const std::vector<EntryEdit>& reverts) {
+  Value fields = Value::map();
+  for (const EntryEdit& revert : reverts) fields.set(revert.path, revert.after.value_or(Value()));
+  return fields;
+}
+
 Object object_for(const Type& type, const Value& declared, std::string manager, std::string token) {
   Object object{.type = type.name,
                 .name = declared["name"].str(),

@@ -30,6 +30,7 @@ Value value_of(const Object& object);  // what expressions read: its id, name, t
 // The declared fields, tags aside, that the object lacks or has otherwise.
 Value differing_fields(const Object& object, const Value& declared, const Lifecycle& lifecycle);
 Preview preview_of(const Object& object, const Value& differing, const std::string& parent_path);
+Value fields_in(const std::vector<EntryEdit>& reverts);
 Object object_for(const Type& type, const Value& declared, std::string manager, std::string token);
 
 std::shared_ptr<Driver> object_driver(Estate& estate, bool is_cluster);

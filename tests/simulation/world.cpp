@@ -62,77 +62,59 @@ std::string Outcome::errors() const {
   return text;
 }
 
-// Each write is an occasion for a kill.
-class World::LedgerStore final : public ledger::Store {
- public:
-  explicit LedgerStore(Estate& estate) : estate_(estate) {}
-
-  std::string location() const override { return "memory"; }
-  void lock(Clock::time_point, const std::function<void(const std::string&)>&) override {}
-  std::optional<std::string> read_head() override { return head_; }
-  void swap_head(std::string_view bytes) override {
-    estate_.commit([&] { head_ = bytes; });
-  }
-  void remove_head() override {
-    estate_.commit([&] { head_.reset(); });
-  }
-
-  std::optional<std::string> read_segment(const std::string& name) override {
-    const auto found = segments_.find(name);
-    return found == segments_.end() ? std::nullopt : std::optional(found->second);
-  }
-  void write_segment(const std::string& name, std::string_view bytes) override {
-    estate_.commit([&] { segments_[name] = bytes; });
-  }
-  void remove_segment(const std::string& name) override {
-    estate_.commit([&] { segments_.erase(name); });
-  }
-  std::vector<std::string> list_segments() override {
-    std::vector<std::string> names;
-    names.reserve(segments_.size());
-    for (const auto& [name, bytes] : segments_) names.push_back(name);
-    return names;
-  }
-
- private:
-  Estate& estate_;
-  std::optional<std::string> head_;
-  std::map<std::string, std::string> segments_;
-};
-
 World::World(bool uses_threads)
-    : store_(std::make_shared<LedgerStore>(estate_)),
-      drivers_{{ResourceKind::kubernetes, object_driver(estate_, true)},
+    : drivers_{{ResourceKind::kubernetes, object_driver(estate_, true)},
                {ResourceKind::provider, object_driver(estate_, false)},
                {ResourceKind::module, module_driver(estate_)}},
-      uses_threads_(uses_threads) {}
-
-Outcome World::plan(const Value& declaration, const Fault& fault) { return run(declaration, fault, false, {}); }
-
-Outcome World::apply(const Value& declaration, const Fault& fault, const std::function<void()>& meanwhile) {
-  return run(declaration, fault, true, meanwhile);
+      uses_threads_(uses_threads) {
+  lose_ledger();
 }
 
-Outcome World::run(const Value& declaration, const Fault& fault, bool applies, const std::function<void()>& meanwhile) {
-  const Stack stack = stack_of(declaration);
-  const std::unique_ptr<Ledger> ledger = ledger::open(store_);
-  const engine::Work work{stack.name, declaration.is_null() ? nullptr : &stack, drivers_, *ledger};
+Outcome World::plan(const Value& declaration, const Fault& fault) {
+  return run({.declaration = declaration, .applies = false}, fault, {});
+}
+
+Outcome World::apply(const Value& declaration, const Fault& fault, const std::function<void()>& meanwhile) {
+  return run({declaration}, fault, meanwhile);
+}
+
+Outcome World::undo(const Fault& fault) { return run({.undoes = true}, fault, {}); }
+
+Outcome World::run(const Command& command, const Fault& fault, const std::function<void()>& meanwhile) {
+  Stack declared = stack_of(command.declaration);
+  declared.name = stack;
+  const std::unique_ptr<Ledger> ledger = open_ledger();
+  const engine::Work work{stack, command.declaration.is_null() ? nullptr : &declared, drivers_, *ledger,
+                          command.undoes};
   const engine::Options options{.deadline = time_.now() + std::chrono::seconds(30),
                                 .stop = &estate_.is_killed(),
+                                .is_confined = !stack.space.empty() && stack.space != "trusted",
                                 .time = &time_,
                                 .uses_threads = uses_threads_,
                                 .selection = selection};
   estate_.begin_run(fault);
   const engine::Plan plan = engine::plan(work, options);
   if (meanwhile) meanwhile();
-  Outcome outcome{plan.report, applies ? engine::apply(plan, work, options) : plan.report};
+  Outcome outcome{plan.report, command.applies ? engine::apply(plan, work, options) : plan.report};
   outcome.trace = estate_.end_run();
-  time_.sleep_for(std::chrono::minutes(1));
+  time_.sleep_for(pause_between_runs);
   return outcome;
 }
 
-std::vector<std::shared_ptr<const Record>> World::records() const { return ledger::open(store_)->records(); }
+std::unique_ptr<Ledger> World::open_ledger() const {
+  return ledger::open(std::make_shared<MemoryStore>(files_, stack));
+}
 
-void World::lose_ledger() { store_ = std::make_shared<LedgerStore>(estate_); }
+std::vector<std::shared_ptr<const Record>> World::records() const { return open_ledger()->records(); }
+
+// Each write is an occasion for a kill. One of the index alone would come to the same as the next.
+void World::lose_ledger() {
+  files_ = std::make_shared<MemoryFiles>();
+  files_->around_write = [this](const StackName& name, const std::function<void()>& write) {
+    if (!name.name.starts_with(".holds/")) return estate_.commit(write);
+    if (estate_.is_killed()) fail(ErrorKind::terminal, "killed");
+    write();
+  };
+}
 
 }  // namespace graft::simulation

@@ -3,6 +3,7 @@
 #include "backends/kubernetes/builtin_kinds.h"
 #include "backends/kubernetes/manifest.h"
 #include "backends/kubernetes/reader.h"
+#include "backends/kubernetes/revert.h"
 #include "backends/kubernetes/target.h"
 #include "backends/kubernetes/task.h"
 #include "backends/kubernetes/typing.h"
@@ -111,7 +112,7 @@ class ClusterBackend final : public Backend {
     switch (change.operation) {
       case Operation::create: return preview_create(task);
       case Operation::update: return once_crd_is_served(task, preview_update);
-      case Operation::release: return preview_release(task);
+      case Operation::release: return preview_reverting_release(task);
       case Operation::remove: break;
     }
     return preview_remove(task);
@@ -134,7 +135,7 @@ class ClusterBackend final : public Backend {
     switch (task.change.operation) {
       case Operation::create: return write_create(task, preview);
       case Operation::update: return write_update(task, preview);
-      case Operation::release: return write_release(task);
+      case Operation::release: return write_reverting_release(task);
       case Operation::remove: break;
     }
     return write_remove(task);

@@ -34,16 +34,19 @@ std::string manager_name(const StackName& stack, std::string_view slot) {
 
 }  // namespace
 
-FieldManager::FieldManager(StackName stack, std::string slot)
-    : stack_(std::move(stack)), slot_(std::move(slot)), name_(manager_name(stack_, slot_)) {}
+FieldManager::FieldManager(const Subject& subject)
+    : stack_(subject.stack), slot_(subject.slot), name_(manager_name(stack_, slot_)) {
+  if (!subject.record) return;
+  for (const std::string& earlier : subject.record->predecessors) {
+    const std::size_t colon = earlier.find(':');
+    inherited_.push_back(manager_name(StackName::parse(earlier.substr(0, colon)), earlier.substr(colon + 1)));
+  }
+}
 
 std::optional<StackName> FieldManager::stack_of(std::string_view manager) {
   if (!manager.starts_with(manager_prefix)) return std::nullopt;
   manager.remove_prefix(manager_prefix.size());
-  const std::string_view stack = manager.substr(0, manager.find(':'));
-  const std::size_t slash = stack.find('/');
-  if (slash == std::string_view::npos) return StackName{std::string(stack), ""};
-  return StackName{std::string(stack.substr(slash + 1)), std::string(stack.substr(0, slash))};
+  return StackName::parse(std::string(manager.substr(0, manager.find(':'))));
 }
 
 // This stack, as it would be named with the manager's namespace.
@@ -54,13 +57,13 @@ std::optional<StackName> FieldManager::alias_in(std::string_view manager) const 
 }
 
 bool FieldManager::is_same_resource(std::string_view manager) const {
-  if (manager == name_) return true;
+  if (manager == name_ || std::ranges::count(inherited_, manager) != 0) return true;
   const std::optional<StackName> alias = alias_in(manager);
   return alias && manager == manager_name(*alias, slot_);
 }
 
 bool FieldManager::is_same_stack(std::string_view manager) const {
-  if (manager == name_) return true;
+  if (is_same_resource(manager)) return true;
   const std::optional<StackName> alias = alias_in(manager);
   return alias && manager.starts_with(stack_part(*alias));
 }

@@ -3,8 +3,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "model/stack.h"
+#include "model/backend.h"
 
 namespace graft::kubernetes {
 
@@ -12,7 +13,7 @@ namespace graft::kubernetes {
 // because two applies under one name erase each other's fields.
 class FieldManager {
  public:
-  FieldManager(StackName stack, std::string slot);
+  explicit FieldManager(const Subject& subject);
 
   const std::string& name() const { return name_; }
   // A stack keeps its fields when it moves between a file ledger, where it has no namespace, and the cluster's.
@@ -27,6 +28,7 @@ class FieldManager {
   StackName stack_;
   std::string slot_;
   std::string name_;
+  std::vector<std::string> inherited_;  // the names of the records that were handed over to it
 };
 
 }  // namespace graft::kubernetes

@@ -67,7 +67,7 @@ Address address_of(const Subject& subject) {
 
 Observation observation_of(const Subject& subject, const Address& address, Value object,
                            std::shared_ptr<const kube::ApiResource> resource) {
-  const FieldManager manager(subject.stack, subject.slot);
+  const FieldManager manager(subject);
   Observation observed{.presence = Presence::present, .uid = object["metadata"]["uid"].str()};
   if (observed.uid.empty()) observed.uid = address.str();  // some aggregated APIs give none
   observed.matches_intent = made_by_pending_create(subject.record.get(), object["metadata"], manager);

@@ -18,7 +18,7 @@ struct Task {
   const Change& change;
   const Subject& subject = change.subject;
   Address address = address_of(subject);
-  FieldManager manager{subject.stack, subject.slot};
+  FieldManager manager{subject};
 
   std::shared_ptr<const Type> type() const;
   std::string path_in(const kube::ApiResource& resource) const;  // with the field manager as its query

@@ -46,8 +46,13 @@ class CloudBackend : public Backend {
   }
 
   Written write(const Change& change, const Preview& preview) override {
-    if (change.operation == Operation::create) return write_creation(*cloud_, change, preview, &run_markers_);
-    return change.operation == Operation::remove ? write_removal(change) : write_update(change, preview);
+    if (change.operation == Operation::remove) return write_removal(change);
+    Written written = change.operation == Operation::create ? write_creation(*cloud_, change, preview, &run_markers_)
+                                                            : write_update(change, preview);
+    if (const auto* found = std::any_cast<FoundObject>(&written.observed.detail)) {
+      name_aliases(found->reader, found->object, change.subject.entries, written.observed);
+    }
+    return written;
   }
 
  private:

@@ -160,9 +160,8 @@ Observation observation_of(const Subject& subject, FoundObject found) {
                        .unready = unready_reason(type, object.state()),
                        .failure = failure_in(type, object.state())};
   if (!type.provider().ledger_only && !object.id.empty()) observed.label = type.name() + " " + object.id;
-  if (auto other = other_stack_in(object.tags[marker_tag].str(), subject.stack, type.provider().plain_tags)) {
-    observed.other_stacks.push_back(std::move(*other));
-  }
+  observed.maker =
+      other_stack_in(object.tags[marker_tag].str(), subject.stack, type.provider().plain_tags).value_or("");
   observed.detail = std::move(found);
   return observed;
 }

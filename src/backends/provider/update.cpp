@@ -10,6 +10,7 @@
 #include "backends/provider/pointers.h"
 #include "backends/provider/recheck.h"
 #include "backends/provider/removal.h"
+#include "backends/provider/reverts.h"
 #include "backends/provider/timeouts.h"
 #include "backends/provider/unfinished.h"
 #include "backends/provider/update_plan.h"
@@ -58,6 +59,7 @@ UpdateRequest request_for(const Change& change, const FoundObject& found, const 
   const Value& fields = change.subject.body["fields"];
   UpdateRequest request{.options = memo.options, .declared = fields};
   if (change.operation == Operation::release) request.differences = turns_to_undo(change, found.object, memo);
+  add_reverts(change, type, request.differences);
   if (change.operation == Operation::release || fields.is_unknown()) return request;
   const Value remembered = remembered_values(type, fields);
   const auto is_sent = [&](const std::string& path) {
@@ -210,6 +212,8 @@ Preview preview_update(const Change& change) {
       intended.plan = std::move(plan);
     }
   }
+  if (!change.reverts.empty())
+    preview.immutable = unrevertible(change, type, intended.plan ? &*intended.plan : nullptr);
   if (subject.body["fields"].is_unknown()) preview.changes.push_back({"", {}, Value::unknown()});
   for (const std::string& path : subject.unknown_entries) preview.changes.push_back({path, {}, Value::unknown()});
   describe_twins(found, preview);

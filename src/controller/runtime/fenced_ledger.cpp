@@ -12,10 +12,19 @@ class FencedLedger final : public Ledger {
 
   bool is_new() const override { return inner_->is_new(); }
   std::vector<std::shared_ptr<const Record>> records() const override { return inner_->records(); }
+  std::vector<std::shared_ptr<const Record>> history() const override { return inner_->history(); }
+  std::vector<Peer> peers(const std::vector<std::string>& keys, Ticket since) const override {
+    return inner_->peers(keys, since);
+  }
+  bool has_unread_gift(const std::string& slot, Ticket since) const override {
+    return inner_->has_unread_gift(slot, since);
+  }
   Value outputs() const override { return inner_->outputs(); }
   Ticket put(std::shared_ptr<const Record> record) override { return inner_->put(std::move(record)); }
   Ticket erase(const std::string& slot) override { return inner_->erase(slot); }
   Ticket set_outputs(Value outputs) override { return inner_->set_outputs(std::move(outputs)); }
+  Ticket bequeath(const StackName& heir, Record gift) override { return inner_->bequeath(heir, std::move(gift)); }
+  void expect(std::vector<std::string> keys) override { inner_->expect(std::move(keys)); }
 
   void commit_through(Ticket ticket) override {
     check();
@@ -26,6 +35,11 @@ class FencedLedger final : public Ledger {
   void commit() override {
     check();
     inner_->commit();
+  }
+
+  void finish() override {
+    check();
+    inner_->finish();
   }
 
  private:

@@ -21,6 +21,8 @@ class Story : public testing::Test {
     return told(world.apply(input::parse_yaml("{" + stack + "}"), fault, meanwhile));
   }
   std::string destroy(const Fault& fault = {}) { return told(world.apply({}, fault)); }
+  std::string undo(const Fault& fault = {}) { return told(world.undo(fault)); }
+  void as(const std::string& stack) { world.stack = StackName::parse(stack); }
   std::string plan(const std::string& stack) { return told(world.plan(input::parse_yaml("{" + stack + "}"))); }
 
   Row row(const std::string& id) const {

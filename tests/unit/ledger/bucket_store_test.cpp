@@ -149,9 +149,9 @@ TEST_F(InBucket, DamageIsNeverAnEmptyLedger) {
 TEST_F(InBucket, ACopyIsWholeAndOverwritesNothing) {
   const ScratchFolder folder;
   add(*open(file_store(folder.path(), "net")), 0, 100);
-  copy_ledger(*file_store(folder.path(), "net"), *locked(time));
+  copy_ledger(file_store(folder.path(), "net"), locked(time));
   add(*writer(), 100, 101);
-  EXPECT_THAT(thrown_by([&] { copy_ledger(*file_store(folder.path(), "net"), *locked(time)); }), HasSubstr("already"));
+  EXPECT_THAT(thrown_by([&] { copy_ledger(file_store(folder.path(), "net"), locked(time)); }), HasSubstr("already"));
   EXPECT_EQ(reader()->records().size(), 101U);
 }
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <map>
 #include <random>
 
@@ -12,6 +13,7 @@
 #include "input/yaml.h"
 #include "ledger/codec.h"
 #include "ledger/file_store.h"
+#include "memory_store.h"
 #include "thrown.h"
 
 namespace graft::ledger {
@@ -20,44 +22,25 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-// Keeps a ledger in memory, counts what is written, and can stop dead at any write.
-class CountingStore final : public Store {
- public:
-  std::map<std::string, std::string> files;
-  std::size_t bytes_written = 0;
-  int writes_left = -1;
-
-  std::string location() const override { return "memory"; }
-  void lock(Clock::time_point, const std::function<void(const std::string&)>&) override {}
-  std::optional<std::string> read_head() override { return read_segment("HEAD"); }
-  void swap_head(std::string_view bytes) override { write_segment("HEAD", bytes); }
-  void remove_head() override { remove_segment("HEAD"); }
-  std::optional<std::string> read_segment(const std::string& name) override {
-    return files.contains(name) ? std::optional(files[name]) : std::nullopt;
-  }
-  void write_segment(const std::string& name, std::string_view bytes) override {
-    count_write();
-    files[name] = bytes;
-    bytes_written += bytes.size();
-  }
-  void remove_segment(const std::string& name) override {
-    count_write();
-    files.erase(name);
-  }
-  std::vector<std::string> list_segments() override {
-    std::vector<std::string> names;
-    for (const auto& [name, bytes] : files) {
-      if (name != "HEAD") names.push_back(name);
-    }
-    return names;
+// One stack's store, which can stop dead at any write.
+struct CountingStore {
+  CountingStore() {
+    shared->around_write = [this](const StackName&, const std::function<void()>& write) {
+      if (writes_left == 0) fail(ErrorKind::terminal, "crashed");
+      if (writes_left > 0) --writes_left;
+      write();
+    };
   }
 
- private:
-  void count_write() {
-    if (writes_left == 0) fail(ErrorKind::terminal, "crashed");
-    if (writes_left > 0) --writes_left;
-  }
+  std::shared_ptr<MemoryFiles> shared = std::make_shared<MemoryFiles>();
+  std::map<std::string, std::string>& files = shared->files;
+  std::atomic<int> writes_left = -1;
 };
+
+std::unique_ptr<Ledger> open(const std::shared_ptr<CountingStore>& store) {
+  return ledger::open(std::make_shared<MemoryStore>(store->shared, StackName{"s"}));
+}
+using ledger::open;
 
 std::shared_ptr<const Record> plain_record(const std::string& slot, const std::string& uid) {
   return std::make_shared<const Record>(Record{.slot = slot, .id = slot, .uid = uid});
@@ -70,7 +53,7 @@ Uids uids_in(const Ledger& ledger) {
   return uids;
 }
 
-// Every field is set. tests/fixtures/ledger-1 holds this record.
+// Every field of format 1 is set. tests/fixtures/ledger-1 holds this record.
 Record full_record() {
   return {.slot = "vpc",
           .id = "net/renamed",
@@ -85,8 +68,15 @@ Record full_record() {
           .uid = "vpc-1",
           .label = "aws_vpc vpc-1",
           .origin = Origin::created,
-          .lifecycle =
-              {Create::once, false, Teardown::release, false, Replace::always, OnConflict::take, {"a.b"}, true, true},
+          .lifecycle = {.create = Create::once,
+                        .update = false,
+                        .on_delete = Teardown::release,
+                        .adopt = false,
+                        .replace = Replace::always,
+                        .conflict = OnConflict::take,
+                        .initial = {"a.b"},
+                        .exclusive_tags = true,
+                        .cascade = true},
           .holds_data = true,
           .created_at = 1'800'000'000,
           .revision = "7",
@@ -117,6 +107,19 @@ TEST(Ledger, KeepsEveryFieldAndMark) {
   ledger->set_outputs(Value::map({{"id", "vpc-1"}, {"token", sensitive("secret")}}));
   ledger->commit();
   expect_full_record(*open(file_store(scratch.path(), "s")));
+}
+
+TEST(Ledger, KeepsWhatFormatTwoAdded) {
+  Record record = full_record();
+  record.aliases = {"arn"};
+  record.predecessors = {"old:vpc"};
+  record.lifecycle.restores = record.lifecycle.takeover = record.is_confined = record.is_superseded = true;
+  record.lifecycle.exclusive = {"policy"};
+  record.made_in = 3;
+  record.fields = {{"size", "w", "p", Value(2)}};
+  record.claims = {{"ingress", "digest", "alias"}};
+  const Page page = decode(encode({.updates = {{"vpc", std::make_shared<const Record>(record)}}}), "it");
+  EXPECT_TRUE(*page.updates.at(0).record == record);
 }
 
 // The fixture is never regenerated: every later release has to open it. Its record shows no key and no marker.
@@ -216,7 +219,7 @@ TEST(Ledger, WritesGrowWithTheChangesAndNotWithTheLedger) {
     for (int index = 0; index < count; ++index)
       ledger->commit_through(ledger->put(plain_record(std::to_string(index), "u")));
     EXPECT_LE(store->files.size(), 8);
-    return store->bytes_written;
+    return store->shared->bytes_written;
   };
   EXPECT_LE(bytes_for(2000), 12 * bytes_for(200));
 }
@@ -234,10 +237,10 @@ TEST(Ledger, ThreadsShareCommits) {
 }
 
 TEST(Ledger, DamageIsAnErrorAndNeverAnEmptyLedger) {
-  const std::string whole = encode({.revisions = {{"a", plain_record("a", "1")}}});
+  const std::string whole = encode({.updates = {{"a", plain_record("a", "1")}}});
   const auto open_with = [](const std::string& head) {
     const auto store = std::make_shared<CountingStore>();
-    store->files["HEAD"] = head;
+    store->files["s:HEAD"] = head;
     return thrown_by([&] { open(store); });
   };
   for (std::size_t length = 0; length < whole.size(); ++length) {

@@ -86,7 +86,8 @@ Written Convergence::write(const Change& change) {
   make_keys_known(writer);
   apply(writer, planner_.plan());
   for (const auto& [address, edits] : planner_.restraint().own_edits) {
-    module_->objects.edit_entries(module_->memo.parts.at(address), module_->attributes_in_state(address), edits);
+    module_->objects.edit_entries(module_->memo.parts.at(address), module_->attributes_in_state(address),
+                                  {.edits = edits});
   }
   writer.remove_twins();
   return {present_module(module_->outputs_in_state(), remaining_parts()), to_value(module_->memo),

@@ -98,6 +98,31 @@ void Dismantling::look_at_parts() {
 
 Observation Dismantling::observation() const { return present_module({}, parts_); }
 
+// The next plan imports them again.
+void Dismantling::keep_outside_state(const std::vector<std::string>& addresses) {
+  for (const std::string& address : addresses) {
+    PartMemo& part = module_->memo.parts.at(address);
+    part.import_id = module_->objects.import_id_of(part, module_->attributes_in_state(address));
+    if (part.import_id.empty()) {
+      fail(ErrorKind::terminal, address + " depends on a part that would be deleted, and exists only in the state",
+           "apply the earlier declaration instead");
+    }
+  }
+}
+
+Written Dismantling::stay(const Change& change, Writer& writer) {
+  std::vector<std::string> left;
+  for (const Departure& departure : change.departures) {
+    if (departure.teardown) left.push_back(departure.address);
+  }
+  if (!left.empty()) {
+    module_->forget(left);
+    writer.use_backend();
+  }
+  for (const std::string& address : left) module_->memo.parts.erase(address);
+  return {present_module({}, {}), to_value(module_->memo), std::move(writer.warnings)};
+}
+
 Written Dismantling::write(const Change& change) {
   ModuleMemo& memo = module_->memo;
   Writer writer(*module_, change.journal);
@@ -106,6 +131,7 @@ Written Dismantling::write(const Change& change) {
   if (doomed != targeted_ && doomed != planned_deletes_) planned_deletes_ = plan_deletes(doomed);
   std::vector<std::string> dragged;
   std::ranges::set_difference(planned_deletes_, doomed, std::back_inserter(dragged));
+  if (change.stays) keep_outside_state(dragged);
   if (!dragged.empty()) module_->forget(dragged);
   writer.use_backend();
   if (memo.has_backend() || !dragged.empty()) plan_deletes(doomed);
@@ -118,6 +144,7 @@ Written Dismantling::write(const Change& change) {
     writer.apply_saved_plan(*plan_);
   }
   writer.remove_strays(change.departures);
+  if (change.stays) return stay(change, writer);
 
   // A backend's state keeps what it had before graft came, and loses what graft put there.
   if (memo.has_backend()) {

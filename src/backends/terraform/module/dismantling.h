@@ -10,6 +10,8 @@
 
 namespace graft::terraform {
 
+class Writer;
+
 // Tears a module down from its memo. The constructor looks at each part, and writes nothing.
 class Dismantling {
  public:
@@ -24,6 +26,8 @@ class Dismantling {
   Overlay overlay() const;
   std::set<std::string> plan_deletes(const std::set<std::string>& addresses);
   void look_at_parts();
+  void keep_outside_state(const std::vector<std::string>& addresses);
+  Written stay(const Change& change, Writer& writer);
 
   std::unique_ptr<Module> module_;
   std::vector<Part> parts_;

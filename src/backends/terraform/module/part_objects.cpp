@@ -282,22 +282,32 @@ Value PartObjects::markers(const std::string& address, const PartMemo& part, con
   return Value::map({{std::string(marker_tag), markers_for(address, *type).front()}, {std::string(token_tag), token}});
 }
 
-void PartObjects::edit_entries(const PartMemo& part, const Value& attributes, std::vector<EntryEdit> edits,
-                               const std::function<bool(const std::string& id)>& is_going) const {
+std::vector<std::string> PartObjects::edit_entries(const PartMemo& part, const Value& attributes, Departure wanted,
+                                                   const std::function<bool(const std::string& id)>& is_going) const {
   const auto leads_to_going = [&](const Member& turn) {
     return is_going && std::ranges::any_of(provider::read_names(turn.value["to"]), is_going);
   };
-  if (edits.empty() && std::ranges::none_of(part.turned.members(), leads_to_going)) return;
+  if (wanted.edits.empty() && wanted.reverts.empty() && std::ranges::none_of(part.turned.members(), leads_to_going))
+    return {};
   const Access access = connect_to_recorded(part);
   std::optional<Object> object = read(access, part, attributes);
-  if (!object) return;
+  if (!object) return {};
   Subject subject = subject_for(part);
   subject.record = std::make_shared<const Record>(
       Record{.uid = object->uid, .memo = provider::BackendState{.turned = part.turned}.stored()});
   const Observation observed = provider::observation_of(subject, {access.reader, std::move(*object)});
-  std::erase_if(edits, [&](const EntryEdit& edit) { return !edit.after && !observed.entries.contains(edit.path); });
-  const Change change{Operation::release, subject, observed, std::move(edits), "", memo_.salt, is_going};
-  provider::write_update(change, provider::preview_update(change));
+  std::erase_if(wanted.edits,
+                [&](const EntryEdit& edit) { return !edit.after && !observed.entries.contains(edit.path); });
+  Change change{Operation::release, subject, observed, std::move(wanted.edits), "", memo_.salt, is_going};
+  change.reverts = std::move(wanted.reverts);
+  Preview preview = provider::preview_update(change);
+  provider::Names left = preview.immutable;
+  if (std::erase_if(change.reverts, [&](const EntryEdit& revert) { return provider::is_among(revert.path, left); }) !=
+      0) {
+    preview = provider::preview_update(change);
+  }
+  provider::write_update(change, preview);
+  return left;
 }
 
 void PartObjects::delete_object(const Access& access, const PartMemo& part, const Object& object) const {

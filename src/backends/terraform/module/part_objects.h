@@ -60,8 +60,9 @@ class PartObjects {
   Value markers(const std::string& address, const PartMemo& part, const Value& planned, const std::string& token) const;
 
   // With `is_going`, it also turns back the pointers that lead to such an object.
-  void edit_entries(const PartMemo& part, const Value& attributes, std::vector<EntryEdit> edits,
-                    const std::function<bool(const std::string& id)>& is_going = {}) const;
+  // Returns the paths of the reverts that cannot be made.
+  std::vector<std::string> edit_entries(const PartMemo& part, const Value& attributes, Departure wanted,
+                                        const std::function<bool(const std::string& id)>& is_going = {}) const;
   void remove(const PartMemo& part) const;
   void remove_twins(const PartMemo& part, const Value& attributes) const;  // what a retried create made beside it
 

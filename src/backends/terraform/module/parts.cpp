@@ -5,6 +5,7 @@
 #include "backends/provider/links.h"
 #include "backends/provider/meaning.h"
 #include "backends/terraform/module/tags.h"
+#include "core/path.h"
 
 namespace graft::terraform {
 namespace {
@@ -33,10 +34,27 @@ std::vector<FieldChange> describe_differences(Module& module, const PlannedChang
   return describe_update(change.address, differences);
 }
 
+// Without its entries, and without the live values that graft has laid under arguments that come out null.
+Value plain_fields(Module& module, const PlannedChange& change, const Part& part) {
+  Value fields = module.fields_of(change);
+  const PartMemo& memo = module.memo.parts.at(change.address);
+  std::erase_if(fields.edit_members(), [&](const Member& field) {
+    const auto lies_in_it = [&](const Member& entry) { return path_within(entry.key, field.key); };
+    return std::ranges::any_of(memo.defaults.members(), lies_in_it) ||
+           std::ranges::any_of(part.entries.members(), lies_in_it) ||
+           std::ranges::any_of(part.observed.entries.members(), lies_in_it) || provider::is_blank(field.value);
+  });
+  for (const Member& entry : part.entries.members()) {
+    if (path_within(entry.key, "tags")) Path::parse(entry.key).edit_in(fields) = entry.value;
+  }
+  return fields;
+}
+
 Part part_of(Module& module, const Planner& planner, const PlannedChange& change) {
   Part part = module.part_at(change.address, change.before, change.after);
   part.is_let_go = change.verb == Verb::forget;
   if (!part.is_declared) return part;
+  if (!exists_only_in_state(change.type)) part.fields = plain_fields(module, change, part);
   const Sought sought = planner.adoption().outcome_of(change.address);
   part.observed.absent = sought.absent;
   part.observed.leaves_key = planner.adoption().leaves_key(change.address);

@@ -166,10 +166,14 @@ std::set<std::string> Writer::let_go(const Change& change) {
     going.insert({module_.memo.parts.at(departure.address).id, attributes["arn"].str(), attributes["name"].str()});
   }
   for (const Departure& departure : departures) {
-    if (departure.teardown != Teardown::release) continue;
-    module_.objects.edit_entries(module_.memo.parts.at(departure.address),
-                                 module_.attributes_in_state(departure.address), departure.edits,
-                                 [&](const std::string& id) { return going.contains(id) || change.also_deletes(id); });
+    if (departure.teardown ? departure.teardown != Teardown::release : !change.stays) continue;
+    const std::vector<std::string> left = module_.objects.edit_entries(
+        module_.memo.parts.at(departure.address), module_.attributes_in_state(departure.address), departure,
+        [&](const std::string& id) { return going.contains(id) || change.also_deletes(id); });
+    for (const std::string& path : left) {
+      warnings.push_back(
+          fmt::format("{}.{} is left as it is: it cannot be set back in place", departure.address, path));
+    }
   }
   return doomed;
 }
