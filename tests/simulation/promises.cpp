@@ -322,21 +322,12 @@ void Promises::judge_result() {
   }
 }
 
-// Between a part and anything else, graft does not see that fields overlap, and refuses a key that is about to move.
+// Between a part and anything else, graft refuses a key that is about to move.
 bool Promises::meets_known_limit() {
-  const auto clash = [](const Value& one, const Value& other) {
-    return std::ranges::any_of(one.members(), [&](const Member& field) {
-      return field.key != "lifecycle" && !field.value.is_map() && other.contains(field.key) &&
-             other[field.key] != field.value;
-    });
-  };
   for (const Wish& part : wishes_) {
     for (const Wish& other : wishes_) {
       if (part.address.empty() || &part == &other || part.declared["type"] != other.declared["type"]) continue;
-      if (part.declared["name"] == other.declared["name"] &&
-          (part.id == other.id || clash(part.declared, other.declared) ||
-           clash(part.declared["tags"], other.declared["tags"])))
-        return true;
+      if (part.declared["name"] == other.declared["name"] && part.id == other.id) return true;
       const auto is_contested = [&](const Object& object) {
         const std::set<std::string>& ids = biographies_[object.uid].ids;
         const bool is_wanted = part.declared["name"] == object.name || other.declared["name"] == object.name;

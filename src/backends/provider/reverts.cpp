@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/provider/meaning.h"
 #include "backends/provider/states.h"
 
 namespace graft::provider {
