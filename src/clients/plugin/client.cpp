@@ -50,8 +50,8 @@ Path path_of(const wire::Steps& steps) {
 }
 
 template <typename Message>
-Instance instance_in(const Message& message, const Field& root) {
-  return {unpack(message.state().msgpack(), root), message.private_data(), message.identity().data().msgpack()};
+Instance instance_in(const Message& message, const Field& root, DynamicTypes& types) {
+  return {unpack(message.state().msgpack(), root, &types), message.private_data(), message.identity().data().msgpack()};
 }
 
 std::string config_request(const std::string& subject, std::string config) {
@@ -63,12 +63,12 @@ std::string config_request(const std::string& subject, std::string config) {
 }
 
 wire::ChangeRequest change_request(const std::string& type, const Field& root, const Value& prior, const Value& next,
-                                   const Value& config) {
+                                   const Value& config, const DynamicTypes& types) {
   wire::ChangeRequest request;
   request.set_type(type);
-  request.mutable_prior()->set_msgpack(pack(prior, root));
-  request.mutable_next()->set_msgpack(pack(next, root));
-  request.mutable_config()->set_msgpack(pack(config, root));
+  request.mutable_prior()->set_msgpack(pack(prior, root, &types));
+  request.mutable_next()->set_msgpack(pack(next, root, &types));
+  request.mutable_config()->set_msgpack(pack(config, root, &types));
   return request;
 }
 
@@ -188,7 +188,7 @@ Instance Client::import(const std::string& type, const std::string& request, con
   const debug::Call logged(provider_name(), "import", type + " " + to_json(masked(sent)));
   const auto reply = ask<wire::ImportReply>(Method::import, request, sent);
   for (const wire::Imported& imported : reply.imported()) {
-    if (imported.type() == type) return instance_in(imported, root_of(type));
+    if (imported.type() == type) return instance_in(imported, root_of(type), dynamic_types_);
   }
   return {};
 }
@@ -216,10 +216,11 @@ Instance Client::read(const std::string& type, const Instance& known) {
   const debug::Call logged(provider_name(), "read", label_for_log(type, known.state));
   wire::ReadRequest request;
   request.set_type(type);
-  request.mutable_state()->set_msgpack(pack(known.state, root_of(type)));
+  request.mutable_state()->set_msgpack(pack(known.state, root_of(type), &dynamic_types_));
   request.set_private_data(known.private_data);
   if (!known.identity.empty()) request.mutable_identity()->mutable_data()->set_msgpack(known.identity);
-  return instance_in(ask<wire::ReadReply>(Method::read, request.SerializeAsString(), known.state), root_of(type));
+  return instance_in(ask<wire::ReadReply>(Method::read, request.SerializeAsString(), known.state), root_of(type),
+                     dynamic_types_);
 }
 
 Value Client::upgrade(const std::string& type, std::int64_t version, const Value& state) {
@@ -228,26 +229,33 @@ Value Client::upgrade(const std::string& type, std::int64_t version, const Value
   wire::UpgradeRequest request;
   request.set_type(type);
   request.set_version(version);
-  request.mutable_state()->set_json(to_json(state));
+  request.mutable_state()->set_json(to_json(with_dynamic_types(state, root_of(type))));
   const auto reply = ask<wire::ValueReply>(Method::upgrade, request.SerializeAsString(), state);
-  return unpack(reply.value().msgpack(), root_of(type));
+  return unpack(reply.value().msgpack(), root_of(type), &dynamic_types_);
 }
 
 Plan Client::plan(const std::string& type, const Instance& prior, const Value& proposed, const Value& config) {
-  wire::ChangeRequest request = change_request(type, root_of(type), prior.state, proposed, config);
+  wire::ChangeRequest request = change_request(type, root_of(type), prior.state, proposed, config, dynamic_types_);
   const debug::Call logged(provider_name(), "plan", label_for_log(type, prior.state));
   request.set_private_data(prior.private_data);
   if (!prior.identity.empty()) request.mutable_prior_identity()->mutable_data()->set_msgpack(prior.identity);
   const auto reply =
       ask<wire::PlanReply>(Method::plan, request.SerializeAsString(), Value::list({prior.state, config}));
-  Plan plan{instance_in(reply, root_of(type))};
-  for (const wire::Steps& steps : reply.replace()) plan.replace.push_back(path_of(steps));
+  Plan plan{instance_in(reply, root_of(type), dynamic_types_)};
+  for (const wire::Steps& steps : reply.replace()) {
+    // Some providers name every field that could not change, and leave it to the caller to see which do.
+    const Path path = path_of(steps);
+    const Value* before = path.find_in(prior.state);
+    const Value* after = path.find_in(plan.planned.state);
+    if (before == nullptr || after == nullptr || after->contains_unknown() || *before != *after)
+      plan.replace.push_back(path);
+  }
   return plan;
 }
 
 Applied Client::apply(const std::string& type, const Instance& prior, const Instance& planned, const Value& config,
                       Patience patience) {
-  wire::ChangeRequest request = change_request(type, root_of(type), prior.state, planned.state, config);
+  wire::ChangeRequest request = change_request(type, root_of(type), prior.state, planned.state, config, dynamic_types_);
   const char* verb = prior.state.is_null() ? "create" : planned.state.is_null() ? "delete" : "update";
   debug::Call logged(provider_name(), verb, label_for_log(type, prior.state));
   request.set_private_data(planned.private_data);
@@ -256,7 +264,7 @@ Applied Client::apply(const std::string& type, const Instance& prior, const Inst
   const auto reply = only_reply<wire::ApplyReply>(scrubbing(sent, [&] {
     return supervisor_.write(subject_of_write(type, prior.state, config), request.SerializeAsString(), patience);
   }));
-  Applied applied{instance_in(reply, root_of(type)),
+  Applied applied{instance_in(reply, root_of(type), dynamic_types_),
                   error_in(reply, {.creates = prior.state.is_null(), .declared = sent})};
   if (applied.error) logged.set_result("failed");
   return applied;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clients/plugin/classify_error.h"
+#include "clients/plugin/dynamic_types.h"
 #include "clients/plugin/schema.h"
 #include "clients/plugin/supervisor.h"
 #include "core/error.h"
@@ -83,6 +84,7 @@ class Client {
   Value config_;
   process::Environment environment_;
   std::atomic<bool> credentials_expired_ = false;
+  DynamicTypes dynamic_types_;
   Supervisor supervisor_;
 };
 

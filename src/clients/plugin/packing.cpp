@@ -39,7 +39,7 @@ Value implied_type(const Value& value) {
   return Value::list({"object", members});
 }
 
-void pack_value(Packer& out, const Value& value, const Field& field);
+void pack_value(Packer& out, const Value& value, const Field& field, const DynamicTypes* types);
 
 void pack_null(Packer& out, const Field& field) {
   if (field.block && field.is_sequence()) {
@@ -62,14 +62,16 @@ void pack_number(Packer& out, const Value& value) {
   }
 }
 
-void pack_dynamic(Packer& out, const Value& value) {
-  const Value type = implied_type(value);
-  const std::string json = to_json(type);
+void pack_dynamic(Packer& out, const Value& value, const Field& field, const DynamicTypes* types) {
+  const auto known = types == nullptr ? nullptr : types->type_for(field, value);
+  const Value implied = known ? Value() : implied_type(value);
+  const std::string json = known ? known->json : to_json(implied);
   out.pack_array(2).pack_bin(count_of(json.size())).pack_bin_body(json.data(), count_of(json.size()));
-  pack_value(out, value, field_of_type(type));
+  if (known) return pack_value(out, value, known->field, nullptr);
+  pack_value(out, value, field_of_type(implied), nullptr);
 }
 
-void pack_value(Packer& out, const Value& value, const Field& field) {
+void pack_value(Packer& out, const Value& value, const Field& field, const DynamicTypes* types) {
   if (value.is_null()) return pack_null(out, field);
   if (value.is_unknown()) {
     out.pack_ext(1, 0).pack_ext_body("", 1);
@@ -78,32 +80,32 @@ void pack_value(Packer& out, const Value& value, const Field& field) {
   switch (field.kind) {
     case Kind::string: return pack_text(out, value.as_text());
     case Kind::number: return pack_number(out, value);
-    case Kind::dynamic: return pack_dynamic(out, value);
+    case Kind::dynamic: return pack_dynamic(out, value, field, types);
     case Kind::boolean: out.pack(value.as_bool()); return;
     case Kind::list:
     case Kind::set:
       out.pack_array(count_of(value.size()));
-      for (const Value& item : value.items()) pack_value(out, item, field.element());
+      for (const Value& item : value.items()) pack_value(out, item, field.element(), types);
       return;
     case Kind::tuple:
       if (value.size() != field.parts.size()) {
         fail_at(value.position(), fmt::format("expected a list of {} items", field.parts.size()));
       }
       out.pack_array(count_of(value.size()));
-      for (std::size_t i = 0; i < value.size(); ++i) pack_value(out, value.items()[i], field.parts[i]);
+      for (std::size_t i = 0; i < value.size(); ++i) pack_value(out, value.items()[i], field.parts[i], types);
       return;
     case Kind::map:
       out.pack_map(count_of(value.size()));
       for (const Member& member : value.members()) {
         pack_text(out, member.key);
-        pack_value(out, member.value, field.element());
+        pack_value(out, member.value, field.element(), types);
       }
       return;
     case Kind::object:
       out.pack_map(count_of(field.parts.size()));
       for (const Field& part : field.parts) {
         pack_text(out, part.name);
-        pack_value(out, value[part.name], part);
+        pack_value(out, value[part.name], part, types);
       }
   }
 }
@@ -136,25 +138,29 @@ Value unpack_number(const msgpack::object& object) {
   }
 }
 
-Value unpack_value(const msgpack::object& object, const Field& field);
+Value unpack_value(const msgpack::object& object, const Field& field, DynamicTypes* types);
 
-Value unpack_array(const msgpack::object& object, const Field& field) {
+Value unpack_array(const msgpack::object& object, const Field& field, DynamicTypes* types) {
   if (object.type != msgpack::type::ARRAY) fail_malformed();
   const msgpack::object_array& array = object.via.array;
   if (field.kind == Kind::dynamic) {
     if (array.size != 2) fail_malformed();
-    return unpack_value(array.ptr[1], field_of_type(input::parse_json(text_of(array.ptr[0]), "the provider's type")));
+    const Value type = input::parse_json(text_of(array.ptr[0]), "the provider's type");
+    Field given = field_of_type(type);
+    Value value = unpack_value(array.ptr[1], given, nullptr);
+    if (types != nullptr && type != implied_type(value)) types->remember(field, {to_json(type), std::move(given)});
+    return value;
   }
   if (field.kind == Kind::tuple && array.size != field.parts.size()) fail_malformed();
   Value::Items items;
   items.reserve(array.size);
   for (std::size_t i = 0; i < array.size; ++i) {
-    items.push_back(unpack_value(array.ptr[i], field.kind == Kind::tuple ? field.parts[i] : field.element()));
+    items.push_back(unpack_value(array.ptr[i], field.kind == Kind::tuple ? field.parts[i] : field.element(), types));
   }
   return Value::list(std::move(items));
 }
 
-Value unpack_map(const msgpack::object& object, const Field& field) {
+Value unpack_map(const msgpack::object& object, const Field& field, DynamicTypes* types) {
   if (object.type != msgpack::type::MAP) fail_malformed();
   Value::Members members;
   members.reserve(object.via.map.size);
@@ -162,12 +168,12 @@ Value unpack_map(const msgpack::object& object, const Field& field) {
     std::string key = text_of(object.via.map.ptr[i].key);
     const Field* part = field.kind == Kind::map ? &field.element() : field.part(key);
     if (part == nullptr) fail_malformed();
-    members.push_back({std::move(key), unpack_value(object.via.map.ptr[i].val, *part)});
+    members.push_back({std::move(key), unpack_value(object.via.map.ptr[i].val, *part, types)});
   }
   return Value::map(std::move(members));
 }
 
-Value unpack_unmarked(const msgpack::object& object, const Field& field) {
+Value unpack_unmarked(const msgpack::object& object, const Field& field, DynamicTypes* types) {
   if (object.type == msgpack::type::EXT) return Value::unknown();
   switch (field.kind) {
     case Kind::string: return text_of(object);
@@ -176,14 +182,14 @@ Value unpack_unmarked(const msgpack::object& object, const Field& field) {
       if (object.type != msgpack::type::BOOLEAN) fail_malformed();
       return object.via.boolean;
     case Kind::map:
-    case Kind::object: return unpack_map(object, field);
-    default: return unpack_array(object, field);
+    case Kind::object: return unpack_map(object, field, types);
+    default: return unpack_array(object, field, types);
   }
 }
 
-Value unpack_value(const msgpack::object& object, const Field& field) {
+Value unpack_value(const msgpack::object& object, const Field& field, DynamicTypes* types) {
   if (object.is_nil()) return {};
-  Value value = unpack_unmarked(object, field);
+  Value value = unpack_unmarked(object, field, types);
   if (field.sensitive) {
     value.mark_sensitive();
     debug::hide(value);
@@ -193,21 +199,36 @@ Value unpack_value(const msgpack::object& object, const Field& field) {
 
 }  // namespace
 
-std::string pack(const Value& value, const Field& field) {
+std::string pack(const Value& value, const Field& field, const DynamicTypes* types) {
   debug::hide(value);
   msgpack::sbuffer buffer;
   Packer out(buffer);
-  pack_value(out, value, field);
+  pack_value(out, value, field, types);
   return {buffer.data(), buffer.size()};
 }
 
-Value unpack(std::string_view bytes, const Field& field) {
+Value with_dynamic_types(Value value, const Field& field) {
+  if (value.is_null()) return value;
+  if (field.kind == Kind::dynamic) return Value::map({{"type", implied_type(value)}, {"value", value}});
+  if (field.parts.empty()) return value;
+  if (value.is_map()) {
+    for (Member& member : value.edit_members()) {
+      const Field* part = field.kind == Kind::map ? &field.element() : field.part(member.key);
+      if (part != nullptr) member.value = with_dynamic_types(member.value, *part);
+    }
+  } else if (value.is_list() && field.is_sequence()) {
+    for (Value& item : value.edit_items()) item = with_dynamic_types(item, field.element());
+  }
+  return value;
+}
+
+Value unpack(std::string_view bytes, const Field& field, DynamicTypes* types) {
   if (bytes.empty()) return {};
   // No count can exceed the number of bytes, so a false one allocates nothing.
   const std::size_t most = bytes.size();
   try {
     const msgpack::unpack_limit limit(most, most, most, most, most, deepest_nesting);
-    return unpack_value(msgpack::unpack(bytes.data(), bytes.size(), nullptr, nullptr, limit).get(), field);
+    return unpack_value(msgpack::unpack(bytes.data(), bytes.size(), nullptr, nullptr, limit).get(), field, types);
   } catch (const msgpack::unpack_error&) {
     fail_malformed();
   }
