@@ -1,0 +1,38 @@
+"""The server on which each provider's samples are tried."""
+
+from contextlib import contextmanager
+
+import sandbox
+
+# Calls that a provider's read or plan makes and moto lacks, with what AWS would answer.
+_LACKING = {
+    "AWSStepFunctions.ValidateStateMachineDefinition": b'{"result": "OK", "diagnostics": []}',
+    "AWSStepFunctions.ListStateMachineVersions": b'{"stateMachineVersions": []}',
+    "AnyScaleFrontendService.ListTagsForResource": b'{"Tags": {}}',
+}
+
+
+def _fill_in(call):
+    answer = _LACKING.get(call.headers.get("x-amz-target"))
+    return answer and (200, answer)
+
+
+def prepare(provider, server):
+    """Returns the provider's config, and what it needs in its environment."""
+    if provider == "aws":
+        server.before = _fill_in
+        return {"max_retries": 2}, server.env()
+    if provider == "kubernetes":
+        return {"config_path": str(server.kubeconfig)}, {}
+    return server.target["config"], {}
+
+
+@contextmanager
+def server_for(provider, home):
+    kinds = {"aws": sandbox.Aws, "kubernetes": sandbox.Cluster, "postgresql": sandbox.Postgres, "vault": sandbox.Vault}
+    home.mkdir()
+    server = kinds[provider](home)
+    try:
+        yield server
+    finally:
+        server.stop()
