@@ -3,10 +3,13 @@
 "*":  # for every provider, beside its own entry
   server: [addr, address, addresses, api_url, base_url, bootstrap_servers, endpoint, endpoints, host, hostname, hosts,
            organization, owner, port, server, server_addr, server_url, servers, tenant, uri, url, "*_endpoint"]
-  data_endings: [_bucket, _cluster, _collection, _database, _dataset, _disk, _file_system, _index, _keyspace, _mount,
-                 _object, _queue, _registry, _repository, _schema, _secret, _snapshot, _stream, _table, _topic, _vault,
-                 _vhost, _volume, _volume_claim]
+  data_endings: [_archive, _backup, _blob, _bucket, _cluster, _collection, _data_store, _database, _dataset, _datastore,
+                 _db, _disk, _file_share, _file_system, _filesystem, _index, _key_ring, _keyspace, _ledger, _log_group,
+                 _mount, _object, _queue, _registry, _repo, _repository, _schema, _secret, _snapshot, _stream, _table,
+                 _topic, _value_store, _vault, _vhost, _volume, _volume_claim, _warehouse]
   not_data: ["*_route_table", "*_routing_table", "*_pubsub_topic", "*_pubsub_schema"]
+  data_fields: [allocated_storage, "backup_retention*", "final_snapshot*", "point_in_time_recovery*", "skip_final_*",
+                "snapshot_retention*", storage_encrypted]
   id_separators: ["/", ":", ".", ",", "|"]
   scopes: [bucket, cluster, database, domain, group, instance, location, namespace, network, organization, parent,
            project, qualifier, repository, role, rule, schema, scope, service, table, topic, user, username, zone]
@@ -60,6 +63,7 @@ aws:
   id_separators: ["/", ":", ",", "|", "_"]
   names: [bucket, family]
   scope_defaults: {catalog_id: "{@account}", aws_account_id: "{@account}"}
+  acting_data_sources: [aws_kms_ciphertext, aws_lambda_invocation]
   returns_existing: ["aws_default_*", "*_accepter"]
   always_new: [aws_batch_job_definition, aws_ecs_task_definition, aws_iam_access_key, aws_lambda_layer_version,
                aws_secretsmanager_secret_version]
@@ -124,6 +128,8 @@ google:
     - types: ["*_iam_binding"]
       members: [members]
       entries: {members: {}}
+    - types: ["*_iam_member"]
+      reads_by_fields: true
     - types: ["*_iam_policy"]
       members: [policy_data]
     - types: ["*_iam_audit_config"]
@@ -190,7 +196,13 @@ kubernetes:
   settings:
     host: {env: [KUBE_HOST]}
     config_context: {env: [KUBE_CTX]}
-  server: [host, config_context]
+    config_path: {env: [KUBE_CONFIG_PATH]}
+    config_paths: {env: [KUBE_CONFIG_PATHS]}
+    config_context_cluster: {env: [KUBE_CTX_CLUSTER]}
+  server: [host, config_context_cluster]
+  kubeconfig: {gives: host, files: [config_path, config_paths], context: config_context}
+  options: [wait_for_completion, wait_for_default_service_account, wait_for_load_balancer, wait_for_rollout,
+            wait_for_service_account_token, wait_until_bound]
   data_endings: [_namespace]
   names: ["metadata[0].name"]
   scopes: ["metadata[0].namespace"]

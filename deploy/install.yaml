@@ -117,6 +117,10 @@ spec:
                 enum:
                 - automatic
                 - manual
+              catalog:
+                type: object
+                description: Entries for cloud types, by type, which outrank the built-in ones. Only for a trusted Stack.
+                x-kubernetes-preserve-unknown-fields: true
               lifecycle:
                 description: Defaults for the lifecycle of every resource.
                 x-kubernetes-preserve-unknown-fields: true

@@ -44,6 +44,10 @@ spec:
                   description: Defaults for the lifecycle of every resource.
                   x-kubernetes-preserve-unknown-fields: true
                 wait: {type: boolean, description: "If true, every object has to be ready before its dependants and the Stack are."}
+                catalog:
+                  description: Entries for cloud types, by type, which outrank the built-in ones. Only for a trusted Stack.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 providers:
                   description: Version constraints of Terraform providers, by name or by source address.
                   type: object

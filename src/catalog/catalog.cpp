@@ -17,4 +17,15 @@ Value load(std::string_view prefix) {
   return all;
 }
 
+Value load_line(std::string_view file_name, std::string_view key) {
+  const std::string start = fmt::format("\n{}: ", key);
+  for (const File& file : files()) {
+    const std::size_t at = file.name == file_name ? file.text.find(start) : std::string_view::npos;
+    if (at == std::string_view::npos) continue;
+    const std::string_view rest = file.text.substr(at + start.size());
+    return input::parse_yaml(rest.substr(0, rest.find('\n')), fmt::format("catalog/{}", file.name));
+  }
+  return {};
+}
+
 }  // namespace graft::catalog

@@ -18,4 +18,7 @@ std::vector<File> files();
 // The top-level maps of the files whose names begin with `prefix`, as one map. Each call parses them anew.
 Value load(std::string_view prefix);
 
+// The value of one key of a file that has a line for each, without parsing the rest. Null if there is none.
+Value load_line(std::string_view file_name, std::string_view key);
+
 }  // namespace graft::catalog

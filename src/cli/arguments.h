@@ -21,6 +21,9 @@ struct Arguments {
   std::vector<std::string> skip;
   std::vector<std::string> types;
   std::vector<std::string> tags;
+  std::vector<std::string> catalog_names;
+  std::vector<input::Source> catalogs;  // read from those names, or from a saved plan
+  std::string provider;
   std::string from_state;
   std::string stack;
   std::string ledger = ".graft";

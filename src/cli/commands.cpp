@@ -14,6 +14,8 @@ Flag output_flag(std::vector<std::string> formats) {
   return {"output", 'o', "FORMAT", "The format of the result", &Arguments::output, std::move(formats)};
 }
 
+const Flag catalog_flag{"catalog", 0, "FILE", "Entries for cloud types, which outrank spec.catalog; may be repeated",
+                        &Arguments::catalog_names};
 const Flags input_flags{
     {"filename", 'f', "PATH", "A file, a folder, or - for standard input; may be repeated", &Arguments::files},
     {"stack", 0, "NAME", "The stack's name; loose manifests need it", &Arguments::stack},
@@ -21,6 +23,7 @@ const Flags input_flags{
     {"lifecycle", 0, "KEY=VALUE", "A lifecycle default for every resource; may be repeated", &Arguments::lifecycle},
     {"var-file", 0, "FILE", "Overrides spec.vars from YAML, JSON or tfvars; may be repeated",
      &Arguments::var_file_names},
+    catalog_flag,
 };
 const Flags selection_flags{
     {"only", 0, "ID", "Run this resource and what it needs, and prune nothing; may be repeated", &Arguments::only},
@@ -169,9 +172,17 @@ std::vector<Command> tool_commands() {
         {"type", 0, "TYPE", "A resource type to list; may be repeated", &Arguments::types},
         {"tag", 0, "KEY=VALUE", "Only objects with this tag, and their parts; may be repeated", &Arguments::tags},
         {"from-state", 0, "FILE", "A Terraform state, or - for standard input", &Arguments::from_state},
+        catalog_flag,
         output_flag({"yaml", "json"})},
        {"graft generate --stack network --type aws_vpc aws_subnet --tag env=prod > network.yaml",
         "terraform state pull | graft generate --stack network --from-state - > network.yaml 2> removed.tf"}},
+      {"types",
+       "List the providers' types, each with the ways in which an object is looked for",
+       run_types,
+       {{"provider", 0, "NAME", "Only this provider's, in place of all that are installed", &Arguments::provider},
+        catalog_flag,
+        output_flag({"text", "json"})},
+       {"graft types --provider aws"}},
       {"providers",
        "List the Terraform providers that graft finds, or install some",
        run_providers,

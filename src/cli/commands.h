@@ -51,6 +51,7 @@ int run_output(const Arguments& arguments);
 int run_validate(const Arguments& arguments);
 int run_graph(const Arguments& arguments);
 int run_generate(const Arguments& arguments);
+int run_types(const Arguments& arguments);
 int run_providers(const Arguments& arguments);
 int run_install(const Arguments& arguments);
 int run_controller(const Arguments& arguments);

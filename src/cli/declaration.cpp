@@ -1,5 +1,6 @@
 #include "cli/declaration.h"
 
+#include "cli/catalog_files.h"
 #include "cli/var_files.h"
 #include "dialects/load.h"
 #include "engine/engine.h"
@@ -32,6 +33,7 @@ Declaration declare(const std::vector<input::Source>& sources, const Arguments& 
   options.var_files = parse_var_files(arguments.var_files, diagnostics);
   diagnostics.throw_if_any();  // or each variable that a faulty file sets would be reported too
   Stack& stack = declaration.stack = dialects::load_stack(sources, options, diagnostics);
+  declaration.toolkit.use_catalog(with_catalog_files(stack.catalog, arguments, diagnostics), diagnostics);
   if (purpose == Purpose::check || !diagnostics.errors().empty()) {
     engine::validate(stack, declaration.toolkit.drivers, diagnostics);
   }

@@ -1,6 +1,7 @@
 #include <iostream>
 #include <iterator>
 
+#include "cli/catalog_files.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "core/files.h"
@@ -43,6 +44,7 @@ void check_generate_flags(const Arguments& arguments) {
 
 generate::Generated generate_from(const Arguments& arguments) {
   provider::Providers providers;
+  use_catalog_files(providers, arguments);
   const std::string& path = arguments.from_state;
   if (path.empty()) return generate::from_types(providers, arguments.types, read_tag_flags(arguments.tags));
   if (path != "-") return generate::from_state(providers, read_file(path), "the state " + path);

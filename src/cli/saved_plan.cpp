@@ -52,6 +52,7 @@ void save_plan(const std::string& file, std::vector<input::Source> sources, cons
                                      {"stack", plan.stack},
                                      {"vars", Value::strings(arguments.vars)},
                                      {"lifecycle", Value::strings(arguments.lifecycle)},
+                                     {"catalogs", sources_to_value(arguments.catalogs)},
                                      {"varFiles", sources_to_value(arguments.var_files)},
                                      {"only", Value::strings(arguments.only)},
                                      {"skip", Value::strings(arguments.skip)},
@@ -81,6 +82,7 @@ SavedPlan read_saved_plan(const std::string& file) {
                   .salt = document["salt"].as_string(),
                   .fingerprints = document["fingerprints"]};
   saved.sources = sources_in(document["sources"]);
+  saved.catalogs = sources_in(document["catalogs"]);
   return saved;
 }
 
@@ -93,6 +95,8 @@ Arguments arguments_for(const SavedPlan& saved, Arguments given) {
   if (!given.var_files.empty() || !given.only.empty() || !given.skip.empty()) {
     fail(ErrorKind::input, "--plan brings its own input, so it does not go with --var-file, --only or --skip");
   }
+  if (!given.catalogs.empty()) fail(ErrorKind::input, "--plan brings its own input, so it does not go with --catalog");
+  given.catalogs = saved.catalogs;
   given.var_files = saved.var_files;
   given.only = saved.only;
   given.skip = saved.skip;

@@ -16,6 +16,7 @@ struct SavedPlan {
   std::vector<std::string> vars;
   std::vector<std::string> lifecycle;
   std::vector<input::Source> var_files;
+  std::vector<input::Source> catalogs;
   std::vector<std::string> only;
   std::vector<std::string> skip;
   std::string ledger;

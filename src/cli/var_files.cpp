@@ -35,6 +35,7 @@ Value parse_var_file(const input::Source& file) {
 
 Arguments with_var_files_read(Arguments arguments) {
   for (const std::string& name : arguments.var_file_names) arguments.var_files.push_back({name, read_file(name)});
+  for (const std::string& name : arguments.catalog_names) arguments.catalogs.push_back({name, read_file(name)});
   return arguments;
 }
 

@@ -9,7 +9,7 @@
 
 namespace graft::cli {
 
-// The arguments with the files of --var-file read. Each is read once, since it may be a pipe.
+// The arguments with the files of --var-file and --catalog read. Each is read once, since it may be a pipe.
 Arguments with_var_files_read(Arguments arguments);
 
 // A map of variables from each file: tfvars, YAML or JSON, by its name or else by how it begins.

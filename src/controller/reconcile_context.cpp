@@ -37,6 +37,7 @@ ReconcileContext::ReconcileContext(const Facilities& facilities, const Turn& tur
   drivers_ = confined(std::move(toolkit.drivers), tenant_);
   context_.schemas = toolkit.schemas;
   context_.pin_providers = toolkit.pin_providers;
+  use_catalog_ = toolkit.use_catalog;
   context_.default_namespace = space;
   context_.may_assume_roles = tenant_.trusted;
   context_.read_object = wiring::remembering([this](const dialects::ObjectName& object) {
@@ -44,6 +45,15 @@ ReconcileContext::ReconcileContext(const Facilities& facilities, const Turn& tur
     return read(resource, object.space, object.name, rights_to_read(object, tenant_)).value_or(Value());
   });
   context_.validate = [this](const Stack& stack, Diagnostics& faults) { engine::validate(stack, drivers_, faults); };
+}
+
+// An entry can read any data source, and can take away what protects an object.
+void ReconcileContext::use_catalog(const Value& entries, Diagnostics& diagnostics) {
+  if (entries.size() != 0 && !tenant_.trusted) {
+    fail(ErrorKind::denied, fmt::format("a stack in namespace {} may not have a catalog of its own", tenant_.space),
+         "only the controller's --trusted-namespaces may");
+  }
+  use_catalog_(entries, diagnostics);
 }
 
 std::optional<Value> ReconcileContext::read(const kube::ApiResource& resource, const std::string& space,

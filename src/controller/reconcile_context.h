@@ -15,6 +15,7 @@ class ReconcileContext final : public Surroundings {
   const Tenant& tenant() const override { return tenant_; }
   const dialects::Context& context() const override { return context_; }
   const kube::Client& client() const override { return client_; }
+  void use_catalog(const Value& entries, Diagnostics& diagnostics) override;
   std::optional<Value> read(const kube::ApiResource& resource, const std::string& space, const std::string& name,
                             Rights rights) override;
 
@@ -27,6 +28,7 @@ class ReconcileContext final : public Surroundings {
   kube::Client client_;
   Drivers drivers_;
   dialects::Context context_;
+  std::function<void(const Value&, Diagnostics&)> use_catalog_;
 };
 
 }  // namespace graft::controller

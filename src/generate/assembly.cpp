@@ -114,11 +114,11 @@ void drop_mirrored_parts(Drafts& drafts) {
   }
 }
 
-Value assemble(Estate& estate, Drafts drafts, const Value& outputs) {
+Value assemble(Clouds& clouds, Drafts drafts, const Value& outputs) {
   Value spec = Value::map();
   for (Draft& draft : drafts) {
-    draft.target = estate.target_of(draft.type);
-    if (!spec["targets"].contains(draft.target)) spec.edit("targets").set(draft.target, estate.target(draft.target));
+    draft.target = clouds.target_of(draft.type);
+    if (!spec["targets"].contains(draft.target)) spec.edit("targets").set(draft.target, clouds.target(draft.target));
   }
   assign_ids(drafts);
   drop_mirrored_parts(drafts);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "generate/clouds.h"
 #include "generate/draft.h"
-#include "generate/estate.h"
 
 namespace graft::generate {
 
@@ -15,6 +15,6 @@ void assign_ids(Drafts& drafts);
 void drop_mirrored_parts(Drafts& drafts);
 
 // A Stack's spec, with references, and with each resource after those that it refers to.
-Value assemble(Estate& estate, Drafts drafts, const Value& outputs);
+Value assemble(Clouds& clouds, Drafts drafts, const Value& outputs);
 
 }  // namespace graft::generate

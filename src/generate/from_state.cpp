@@ -4,9 +4,12 @@
 #include <set>
 
 #include "backends/provider/lookup.h"
+#include "backends/provider/naming.h"
 #include "backends/provider/natural_key.h"
 #include "backends/provider/pattern.h"
+#include "backends/provider/proof.h"
 #include "backends/provider/states.h"
+#include "backends/provider/ways/guess.h"
 #include "backends/terraform/state/state.h"
 #include "core/json_writer.h"
 #include "core/text.h"
@@ -67,7 +70,7 @@ Scrubber passwords_in(const terraform::State& state) {
 
 class Converter {
  public:
-  Converter(Estate& estate, const terraform::State& state) : estate_(estate), passwords_(passwords_in(state)) {}
+  Converter(Clouds& clouds, const terraform::State& state) : clouds_(clouds), passwords_(passwords_in(state)) {}
 
   // An instance that cannot be declared is only left out. A cloud that cannot be read stops everything.
   Conversion convert(const Instance& instance) {
@@ -103,6 +106,16 @@ class Converter {
   }
 
  private:
+  // An import may want more than the state's id, and some types have none. Then the fields have to find that very id.
+  static std::optional<provider::Object> by_any_way(const provider::Reader& reader, const Value& recorded,
+                                                    const Value& fields, const std::string& id) {
+    std::optional<provider::Object> object = provider::read_assigned_id(reader, recorded, id);
+    if (object) return object;
+    object = look_for(reader, {.fields = fields}).object;
+    const bool is_another = object && provider::shows_assigned_ids(reader.type()) && !provider::is_spelt(*object, id);
+    return is_another ? std::nullopt : object;
+  }
+
   static provider::Object locate(const provider::Reader& reader, const Value& recorded) {
     const provider::ResourceType& type = reader.type();
     // Not every state's id imports its object. A name does, as does the provider's identity schema.
@@ -111,7 +124,8 @@ class Converter {
     std::optional<provider::Object> object;
     if (key && key->is_a_name()) object = look_for(reader, {.fields = fields}).object;
     const std::string id = provider::fill_text(type.entry().id, reader.scope(recorded));
-    if (!object && !id.empty()) object = reader.by_id(id);
+    if (!object && !id.empty())
+      object = type.catalogued() ? reader.by_id(id) : by_any_way(reader, recorded, fields, id);
     const std::string place = reader.cloud().place().label;
     if (!object) fail(ErrorKind::terminal, "it does not exist" + (place.empty() ? "" : " in " + place));
     const std::string& arn = object->state()["arn"].str();
@@ -127,7 +141,7 @@ class Converter {
     if (provider::provider_entry(provider_of(instance.type)).ledger_only) {
       fail(ErrorKind::terminal, "it has no live object to adopt, so graft would make another value");
     }
-    const provider::Reader reader = estate_.reader(instance.type, region_of(instance));
+    const provider::Reader reader = clouds_.reader(instance.type, region_of(instance));
     const provider::Object object = locate(reader, instance.attributes);
     Names secrets;
     Draft draft =
@@ -141,23 +155,23 @@ class Converter {
     return draft;
   }
 
-  Estate& estate_;
+  Clouds& clouds_;
   Scrubber passwords_;
   provider::ListCaches caches_;
 };
 
 // A provider that is missing, or that cannot be configured, is an error and no reason to leave an instance out.
-void connect_providers(Estate& estate, const std::vector<Instance>& instances) {
+void connect_providers(Clouds& clouds, const std::vector<Instance>& instances) {
   std::map<std::string, std::string> a_type_of;  // by provider; one that it still has, if there is any
   for (const Instance& instance : instances) {
     const std::string provider = provider_of(instance.type);
     if (hints_for(provider).target.is_null()) continue;
-    estate.prefer(instance.type, settings_in(instance));
+    clouds.prefer(instance.type, settings_in(instance));
     Diagnostics ignored;
-    const bool is_known = ignored.attempt({}, [&] { estate.type(instance.type); });
+    const bool is_known = ignored.attempt({}, [&] { clouds.type(instance.type); });
     if (is_known || !a_type_of.contains(provider)) a_type_of[provider] = instance.type;
   }
-  for (const auto& entry : a_type_of) estate.reader(entry.second);
+  for (const auto& entry : a_type_of) clouds.reader(entry.second);
 }
 
 }  // namespace
@@ -165,12 +179,12 @@ void connect_providers(Estate& estate, const std::vector<Instance>& instances) {
 Generated from_state(provider::Providers& providers, std::string text, const std::string& what) {
   terraform::State state = terraform::read_state(std::move(text), what);
   terraform::mark_provider_secrets(state, providers);
-  Estate estate(providers);
-  Converter converter(estate, state);
+  Clouds clouds(providers);
+  Converter converter(clouds, state);
   std::vector<Instance>& instances = state.instances;
   std::erase_if(instances, [](const Instance& instance) { return !instance.managed; });
   if (instances.empty()) fail(ErrorKind::input, fmt::format("{} manages no resource", what));
-  connect_providers(estate, instances);
+  connect_providers(clouds, instances);
   std::vector<Conversion> conversions(instances.size());
   parallel_for(instances.size(), objects_at_once,
                [&](std::size_t index) { conversions[index] = converter.convert(instances[index]); });
@@ -198,7 +212,7 @@ Generated from_state(provider::Providers& providers, std::string text, const std
     generated.removed_blocks +=
         fmt::format("removed {{\n  from = {}\n  lifecycle {{\n    destroy = false\n  }}\n}}\n", address);
   }
-  generated.spec = assemble(estate, std::move(drafts), converter.public_outputs(state.outputs, generated.warnings));
+  generated.spec = assemble(clouds, std::move(drafts), converter.public_outputs(state.outputs, generated.warnings));
   return generated;
 }
 

@@ -11,9 +11,9 @@
 namespace graft::generate {
 namespace {
 
-void add_drafts(Estate& estate, const std::string& type, const provider::Objects& objects, Drafts& drafts,
+void add_drafts(Clouds& clouds, const std::string& type, const provider::Objects& objects, Drafts& drafts,
                 Names& warnings) {
-  const provider::Reader reader = estate.reader(type);
+  const provider::Reader reader = clouds.reader(type);
   provider::ListCaches caches;
   std::vector<std::optional<Draft>> made(objects.size());
   Names notes(objects.size());
@@ -39,8 +39,8 @@ void add_drafts(Estate& estate, const std::string& type, const provider::Objects
 }  // namespace
 
 Generated from_types(provider::Providers& providers, const std::vector<std::string>& types, const Value& tags) {
-  Estate estate(providers);
-  Listing listing(estate, tags);
+  Clouds clouds(providers);
+  Listing listing(clouds, tags);
   Names distinct;
   for (const std::string& type : types) {
     listing.check(type);
@@ -52,11 +52,11 @@ Generated from_types(provider::Providers& providers, const std::vector<std::stri
   for (const std::string& type : distinct) {
     const provider::Objects& objects = listing.objects_of(type);
     if (objects.empty()) generated.warnings.push_back(fmt::format("there is no {}{}", type, chosen));
-    add_drafts(estate, type, objects, drafts, generated.warnings);
+    add_drafts(clouds, type, objects, drafts, generated.warnings);
   }
   if (drafts.empty()) {
     fail(ErrorKind::terminal,
-         fmt::format("nothing to declare in {}: {}", estate.reader(types.at(0)).cloud().place().label,
+         fmt::format("nothing to declare in {}: {}", clouds.reader(types.at(0)).cloud().place().label,
                      join_some(generated.warnings, 5)));
   }
   name_after_keys(drafts);
@@ -65,7 +65,7 @@ Generated from_types(provider::Providers& providers, const std::vector<std::stri
   };
   std::stable_sort(drafts.begin(), drafts.end(),
                    [&](const Draft& left, const Draft& right) { return rank(left) < rank(right); });
-  generated.spec = assemble(estate, std::move(drafts), {});
+  generated.spec = assemble(clouds, std::move(drafts), {});
   return generated;
 }
 

@@ -55,7 +55,7 @@ void drop_skipped(Objects& objects, const Value& skip, const Value& parent) {
 }  // namespace
 
 void Listing::check(const std::string& type) {
-  const ResourceType known = estate_.type(type);
+  const ResourceType known = clouds_.type(type);
   const Hints& hints = hints_for(type);
   if (known.provider().ledger_only) {
     fail(ErrorKind::input, fmt::format("{} lives only in a ledger, so there is nothing to list", type));
@@ -68,7 +68,7 @@ void Listing::check(const std::string& type) {
   }
   if (!hints.list.empty()) return;
   if (tags_.size() != 0 && lists_by_tags(known)) return;
-  if (has_plain_list_call(estate_.reader(type))) return;
+  if (has_plain_list_call(clouds_.reader(type))) return;
   fail(ErrorKind::input,
        fmt::format("{} {}", type, lists_by_tags(known) ? "can be listed only by its tags" : "cannot be listed"),
        lists_by_tags(known) ? "give --tag KEY=VALUE" : "use --from-state, or declare it by its name or with find.id");
@@ -104,7 +104,7 @@ Objects Listing::parts(const Reader& reader) {
 
 const Objects& Listing::objects_of(const std::string& type) {
   if (const auto known = listed_.find(type); known != listed_.end()) return known->second;
-  const Reader reader = estate_.reader(type);
+  const Reader reader = clouds_.reader(type);
   const Hints& hints = hints_for(type);
   std::map<std::string, Object> by_id;
   for (Object& object : hints.parent.type.empty() ? wholes(reader) : parts(reader)) {

@@ -4,14 +4,14 @@
 #include <string>
 
 #include "backends/provider/reader.h"
-#include "generate/estate.h"
+#include "generate/clouds.h"
 
 namespace graft::generate {
 
 // Lists the live objects that carry some tags. A part, such as a rule or a route, goes by its parent's tags.
 class Listing {
  public:
-  Listing(Estate& estate, Value tags) : estate_(estate), tags_(std::move(tags)) {}
+  Listing(Clouds& clouds, Value tags) : clouds_(clouds), tags_(std::move(tags)) {}
 
   // Throws an input error that says why the type cannot be listed.
   void check(const std::string& type);
@@ -22,7 +22,7 @@ class Listing {
   provider::Objects wholes(const provider::Reader& reader) const;
   provider::Objects parts(const provider::Reader& reader);
 
-  Estate& estate_;
+  Clouds& clouds_;
   Value tags_;
   std::map<std::string, provider::Objects> listed_;
 };

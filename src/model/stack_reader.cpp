@@ -201,12 +201,13 @@ Stack read_stack(const Value& document, const std::string& folder, Diagnostics& 
   const Value& spec = document["spec"];
   check_keys(spec, "a Stack's spec",
              {"vars", "providers", "targets", "resources", "outputs", "suspend", "approval", "serviceAccountName",
-              "lifecycle", "wait"},
+              "lifecycle", "wait", "catalog"},
              diagnostics);
   stack.lifecycle = spec["lifecycle"];
   if (!spec["wait"].is_null()) diagnostics.attempt({}, [&] { stack.waits = spec["wait"].as_bool(); });
   stack.graph.variables = Value::map({{"vars", read_map(spec, "vars", diagnostics)}});
   stack.providers = read_map(spec, "providers", diagnostics);
+  stack.catalog = read_map(spec, "catalog", diagnostics);
   const Value targets = read_map(spec, "targets", diagnostics);
   for (const Member& target : targets.members()) {
     stack.graph.targets.emplace(target.key, cel::Template::compile(target.value, diagnostics));

@@ -20,6 +20,7 @@ Toolkit make_toolkit(const kubernetes::Settings& settings, const std::shared_ptr
   const auto providers = std::make_shared<provider::Providers>(*shared);
   toolkit.schemas = providers;
   toolkit.pin_providers = [providers](const Value& pins, Diagnostics& faults) { providers->pin(pins, faults); };
+  toolkit.use_catalog = [providers](const Value& own, Diagnostics& faults) { providers->use_catalog(own, faults); };
   toolkit.drivers[ResourceKind::data] = provider::make_data_driver(providers);
   toolkit.drivers[ResourceKind::provider] = provider::make_driver(providers);
   toolkit.drivers[ResourceKind::module] = terraform::make_module_driver(providers);

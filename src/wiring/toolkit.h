@@ -27,7 +27,8 @@ struct KubeFlags {
 struct Toolkit {
   Drivers drivers;
   std::shared_ptr<Schemas> schemas;
-  std::function<void(const Value& pins, Diagnostics&)> pin_providers;  // for this toolkit alone
+  std::function<void(const Value& pins, Diagnostics&)> pin_providers;   // for this toolkit alone
+  std::function<void(const Value& entries, Diagnostics&)> use_catalog;  // likewise
 };
 
 Toolkit make_toolkit(const KubeFlags& flags);

@@ -13,6 +13,7 @@ struct BackendState {
   std::string region;  // if it is not the target's
   Value key;           // the declared fields that name it, by which a pending create is found at teardown
   bool marked = false;
+  Value own_entry;  // what the stack's own catalog said of its type, which teardown has no other way to know
   // Where the catalog gives no id that imports it: its state, as Terraform would keep it.
   Value state;
   std::int64_t schema_version = 0;

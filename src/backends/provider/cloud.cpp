@@ -52,11 +52,12 @@ bool says_any(std::string message, const Names& phrases, const Value& given) {
 std::string type_prefix_of(const std::string& provider) { return provider.substr(0, provider.find('-')); }
 
 Cloud::Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, const Value& config,
-             const process::Environment& environment, Time& time)
+             const process::Environment& environment, Time& time, OwnCatalog catalog)
     : name_(type_prefix_of(schema->installed().name)),
       entry_(provider_entry(name_)),
       client_(std::move(schema), config, environment),
       time_(time),
+      catalog_(std::move(catalog)),
       settings_(Value::map()) {
   for (const auto& setting : entry_.settings) {
     settings_.set("@" + setting.first, setting_of(name_, setting.first, config, environment));
@@ -114,6 +115,16 @@ plugin::Instance Cloud::import_by_id(const std::string& type, const std::string&
                                      const Names& missing) {
   const std::string full_id = region.empty() || id.ends_with("@" + region) ? id : id + "@" + region;
   return unless_missing(missing, id, [&] { return client_.import_by_id(type, full_id); });
+}
+
+plugin::Instance Cloud::read(const std::string& type, const plugin::Instance& known, const Names& missing) {
+  try {
+    return client_.read(type, known);
+  } catch (const Failure& failure) {
+    const Error& error = failure.error();
+    if (error.kind != ErrorKind::terminal || !says_any(error.message, missing, known.state)) throw;
+    return {};
+  }
 }
 
 Value Cloud::read_data_source(const std::string& name, const Value& arguments, const std::string& region,

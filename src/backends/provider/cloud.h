@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/provider/own_catalog.h"
 #include "backends/provider/resource_type.h"
 #include "clients/plugin/client.h"
 #include "core/clock.h"
@@ -17,11 +18,11 @@ namespace graft::provider {
 class Cloud {
  public:
   Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, const Value& config,
-        const process::Environment& environment, Time& time);
+        const process::Environment& environment, Time& time, OwnCatalog catalog = {});
 
   plugin::Client& client() { return client_; }
   Time& time() const { return time_; }
-  ResourceType type(const std::string& name) const { return {name, client_.schema()}; }
+  ResourceType type(const std::string& name) const { return {name, client_.schema(), catalog_.find(name)}; }
 
   // Where the credentials lead, as patterns name it: {"@account": ..., "@region": ...}. It is asked once.
   Value facts();
@@ -33,6 +34,8 @@ class Cloud {
   // These give null if the provider says that there is none. `missing` adds to the texts that say so.
   plugin::Instance import_by_id(const std::string& type, const std::string& id, const std::string& region,
                                 const Names& missing);
+  plugin::Instance read(const std::string& type, const plugin::Instance& known,
+                        const Names& missing);  // by these alone
   Value read_data_source(const std::string& name, const Value& arguments, const std::string& region,
                          const Names& missing);
   plugin::Instance import_by_identity(const std::string& type, Value identity, const std::string& region);
@@ -51,6 +54,7 @@ class Cloud {
   const ProviderEntry& entry_;
   plugin::Client client_;
   Time& time_;
+  OwnCatalog catalog_;
   Value settings_;
   Place server_;
   Mutex mutex_;

@@ -1,5 +1,7 @@
 #include "backends/provider/declaration.h"
 
+#include <algorithm>
+
 #include "backends/provider/differences.h"
 #include "backends/provider/entries.h"
 #include "backends/provider/lookup.h"
@@ -8,6 +10,7 @@
 #include "backends/provider/natural_key.h"
 #include "backends/provider/typing.h"
 #include "core/json_writer.h"
+#include "core/text.h"
 
 namespace graft::provider {
 namespace {
@@ -68,6 +71,19 @@ Value own_fields_of(const ResourceType& type, const Value& fields, const std::op
   return own;
 }
 
+// What would let it be looked for.
+std::string hint_for_unseen(const ResourceType& type) {
+  Names needed;
+  if (!type.entry().keys.empty()) {
+    needed = type.entry().keys.front().fields;
+    std::ranges::copy(type.entry().keys.front().given, std::back_inserter(needed));
+  } else if (const std::string name = own_name_field(type); !name.empty()) {
+    if (can_be_looked_for(type, Value::map({{name, "any"}}), {})) needed = {name};
+  }
+  if (needed.empty()) return std::string(unseen_hint);
+  return fmt::format("declare {}, or {}", join(needed, " and "), unseen_hint);
+}
+
 // The position of the innermost declared value on the way to `path`.
 Position position_of(const Path& path, const Subject& subject) {
   Position position = subject.position;
@@ -95,7 +111,7 @@ Value read_body(const ResourceType& type, const Subject& subject, Diagnostics& d
     diagnostics.error(subject.position,
                       fmt::format("{} cannot be looked for{}, so graft cannot tell whether it exists", type.name(),
                                   type.entry().keys.empty() ? "" : " without its key"),
-                      std::string(unseen_hint));
+                      hint_for_unseen(type));
   }
   return placed(Value::map({{"fields", fields}, {"find", find}, {"traces", subject.body["traces"]}}),
                 subject.body.position());

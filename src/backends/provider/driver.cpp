@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::size_t observers = 16;
 
+bool is_proven_new(const Change& change, const Observation& made) {
+  return made.evidence == Evidence::assigned_id ||
+         (made.evidence == Evidence::none && change.observed.absent.is_shown());
+}
+
 class CloudBackend : public Backend {
  public:
   CloudBackend(std::shared_ptr<Cloud> cloud, Value default_tags)
@@ -52,6 +57,9 @@ class CloudBackend : public Backend {
     if (const auto* found = std::any_cast<FoundObject>(&written.observed.detail)) {
       name_aliases(found->reader, found->object, change.subject.entries, written.observed);
     }
+    if (change.operation == Operation::create && is_proven_new(change, written.observed)) {
+      run_markers_.add_new_id(written.observed.value["id"].str());
+    }
     return written;
   }
 
@@ -72,7 +80,7 @@ class CloudDriver : public Driver {
     diagnostics.attempt(subject.position, [&] {
       const auto schema = providers_->schema(provider_for(subject.type, subject.target));
       read_target(subject.target, *schema, diagnostics);
-      const ResourceType type(subject.type, *schema);
+      const ResourceType type = providers_->type(subject.type, subject.target);
       outline.needs_ledger = ledger_need(type, read_body(type, subject, diagnostics)["fields"]);
     });
     return outline;

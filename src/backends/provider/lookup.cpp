@@ -16,6 +16,7 @@ struct Way {
     nothing,
     key,         // the natural key to be known, if there is one
     likely_key,  // a known likely key, and no absence shown by an earlier way
+    open_case,   // a known likely key, and no name by which an earlier way has probably shown an absence
   };
 
   Answer (*look)(const Inquiry&);
@@ -29,13 +30,17 @@ constexpr std::array ways{
     Way{by_given_tags, Way::Needs::nothing, false},
     Way{by_natural_key, Way::Needs::key, true},
     Way{by_members, Way::Needs::key, true},
+    Way{by_default_identity, Way::Needs::likely_key, true},
+    Way{by_derived_id, Way::Needs::likely_key, true},
     Way{by_composed_id, Way::Needs::likely_key, true},
-    Way{by_declared_state, Way::Needs::likely_key, true},
+    Way{by_declared_state, Way::Needs::open_case, true},
     Way{by_marker, Way::Needs::key, false},
     Way{by_traces, Way::Needs::key, false},
     Way{by_data_source, Way::Needs::key, true},
+    Way{by_plural_data_source, Way::Needs::likely_key, true},
     Way{by_list_call, Way::Needs::key, true},
-    Way{by_name_tag, Way::Needs::key, false},
+    Way{by_name_tag, Way::Needs::open_case, false},
+    Way{by_tag_index, Way::Needs::open_case, false},
     Way{by_weak_key, Way::Needs::key, true},
 };
 
@@ -69,9 +74,20 @@ bool is_key_known(const Inquiry& inquiry) {
   return (!inquiry.key || inquiry.key->is_known()) && inquiry.likely.is_known();
 }
 
+// Only for a type whose entry says that no look would see another tool's object.
+bool has_new_parent(const Inquiry& inquiry) {
+  if (!inquiry.key || !inquiry.key->rule().only_finds || !inquiry.query.is_new) return false;
+  const Names& fields = inquiry.key->rule().fields;
+  return !fields.empty() && inquiry.query.is_new(inquiry.query.fields[fields.front()].str());
+}
+
 Finding conclude(const Inquiry& inquiry, const Answer& best) {
   const ResourceType& type = inquiry.type();
-  const bool has_lead = best.kind == Answer::Kind::absent || inquiry.key || inquiry.query.find.contains("tags") ||
+  if (best.kind != Answer::Kind::absent && !type.returns_existing() && has_new_parent(inquiry)) {
+    return {.absent = Absent::shown_by("in a parent that this run created")};
+  }
+  const bool has_key = inquiry.key && !inquiry.key->rule().only_finds;
+  const bool has_lead = best.kind >= Answer::Kind::probably_absent || has_key || inquiry.query.find.contains("tags") ||
                         (!inquiry.query.markers.empty() && is_sought_by_marker(type, inquiry.key));
   const auto unshown = [&](std::string why) {
     return Finding{.outcome = has_lead ? Outcome::absent : Outcome::cannot_be_looked_for,
@@ -97,12 +113,15 @@ Finding look_for(const Reader& reader, const Query& query) {
   }
   const Inquiry inquiry = inquiry_for(reader, query);
   const bool is_known = is_key_known(inquiry);
+  const bool is_named = !inquiry.likely.own_names().empty();
   Answer best;
   std::optional<Error> unseen;
   for (const Way& way : ways) {
     // What graft made carries its marker, whatever a guessed key will turn out to be.
     const bool can_run = is_known || way.needs == Way::Needs::nothing || (way.look == by_marker && !inquiry.key);
-    const bool is_settled = way.needs == Way::Needs::likely_key && best.kind == Answer::Kind::absent;
+    const bool is_settled =
+        (way.needs == Way::Needs::likely_key && best.kind == Answer::Kind::absent) ||
+        (way.needs == Way::Needs::open_case && is_named && best.kind >= Answer::Kind::probably_absent);
     if (!can_run || is_settled || (query.only_proofs && !way.proves)) continue;
     Answer answer;
     try {
@@ -113,8 +132,8 @@ Finding look_for(const Reader& reader, const Query& query) {
       unseen = failure.error();
     }
     if (answer.object) return {Outcome::found, std::move(answer.object), "by " + answer.text};
-    const bool explains_better =
-        best.kind == Answer::Kind::cannot_tell && !answer.text.empty() && (best.text.empty() || way.look != by_marker);
+    const bool explains_better = best.kind == Answer::Kind::cannot_tell && !answer.text.empty() &&
+                                 (best.text.empty() || (way.look != by_marker && way.look != by_composed_id));
     if (answer.kind > best.kind || explains_better) best = std::move(answer);
   }
   if (unseen) throw Failure(*unseen);
@@ -125,9 +144,35 @@ bool can_be_looked_for(const ResourceType& type, const Value& fields, const Valu
   const std::optional<NaturalKey> key = NaturalKey::of(type, fields);
   if (find.size() != 0 || find.is_unknown() || key || type.can_be_found_by_tags()) return true;
   if (!has_general_ways(type, key)) return !type.entry().members.empty();
-  const NameParts parts = name_parts(type, fields);
-  const bool has_index = type.can_be_listed() || !with_role(parts, NamePart::Role::own_name).empty();
-  return !parts.empty() && (has_index || !shows_assigned_ids(type));
+  const Names declared = declared_names(fields);
+  return fits_derived_id(type, declared) || fits_data_source(type, declared) ||
+         fits_plural_data_source(type, declared) || fits_list_call(type, declared) ||
+         (!name_parts(type, fields).empty() && (type.entry().reads_by_fields || !shows_assigned_ids(type)));
+}
+
+Names ways_to_find(const ResourceType& type) {
+  Names found_by;
+  const auto add = [&](const char* name, bool fits) {
+    if (fits) found_by.emplace_back(name);
+  };
+  if (type.provider().ledger_only) return found_by;
+  Value fields = Value::map();
+  for (const Field& field : type.root().parts) {
+    if (field.settable() && field.name != "id") fields.set(field.name, "any");
+  }
+  const Names declared = declared_names(fields);
+  const std::optional<NaturalKey> key = NaturalKey::of(type, fields);
+  add("catalog", !type.entry().keys.empty());
+  add("members", !type.entry().members.empty());
+  add("identity", key && key->is_identity());
+  if (!has_general_ways(type, std::nullopt)) return found_by;
+  add("import_id", fits_derived_id(type, declared));
+  add("fields", type.entry().reads_by_fields || type.provider().reads_by_fields);
+  add("data_source", fits_data_source(type, declared) || fits_plural_data_source(type, declared));
+  add("list", fits_list_call(type, declared));
+  add("name", found_by.empty() && !own_name_field(type).empty() && !shows_assigned_ids(type));
+  add("name_tag", !key && !fits_derived_id(type, declared) && fits_name_tag(type));
+  return found_by;
 }
 
 Value identifying_fields(const ResourceType& type, const Value& fields) {

@@ -27,7 +27,10 @@ struct Query {
   std::function<bool(const Object&)> is_another;
   // The tags that another tool gave the object if it made it: {tags, optional}. An optional one may be missing.
   Value traces;
-  bool only_proofs = false;  // leaves out the ways that cannot show an absence
+  bool only_proofs = false;   // leaves out the ways that cannot show an absence
+  bool has_only_key = false;  // `fields` are too few to know an object by all its declared values
+  // Whether this run has just made the object with that id, so that nobody else has put anything into it.
+  std::function<bool(const std::string& id)> is_new;
 };
 
 struct Finding {
@@ -43,6 +46,9 @@ struct Finding {
 Finding look_for(const Reader& reader, const Query& query);
 
 bool can_be_looked_for(const ResourceType& type, const Value& fields, const Value& find);
+
+// The names of the ways, the marker aside, by which a declaration with every field would be looked for.
+Names ways_to_find(const ResourceType& type);
 
 // The declared fields that a look may go by, other than `find`. Null if there is none.
 Value identifying_fields(const ResourceType& type, const Value& fields);

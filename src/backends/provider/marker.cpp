@@ -59,6 +59,16 @@ void RunMarkers::add(const std::vector<std::string>& markers) {
   markers_.insert(markers.begin(), markers.end());
 }
 
+void RunMarkers::add_new_id(const std::string& id) {
+  const Lock lock(mutex_);
+  if (!id.empty()) new_ids_.insert(id);
+}
+
+bool RunMarkers::has_new_id(const std::string& id) const {
+  const Lock lock(mutex_);
+  return new_ids_.contains(id);
+}
+
 bool RunMarkers::has(const std::string& marker) const {
   const Lock lock(mutex_);
   return markers_.contains(marker);

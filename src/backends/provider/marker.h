@@ -27,10 +27,14 @@ class RunMarkers {
  public:
   void add(const std::vector<std::string>& markers);
   bool has(const std::string& marker) const;
+  // The ids of what this run created.
+  void add_new_id(const std::string& id);
+  bool has_new_id(const std::string& id) const;
 
  private:
   mutable Mutex mutex_;
   std::set<std::string> markers_ ABSL_GUARDED_BY(mutex_);
+  std::set<std::string> new_ids_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::provider

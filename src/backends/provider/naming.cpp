@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/provider/derived.h"
 #include "core/text.h"
 
 namespace graft::provider {
@@ -61,7 +62,7 @@ NameParts name_parts(const ResourceType& type, const Value& fields) {
     const Role role = is_its_name(type, *field)         ? Role::own_name
                       : names_another(type, member.key) ? Role::scope
                                                         : Role::trait;
-    if (role != Role::trait || field->required)
+    if (role != Role::trait || field->required || is_in_import_id(type, member.key))
       parts.push_back({Path() / member.key, member.value, role, field->required});
   }
   add_nested_parts(type.provider().scopes, Role::scope, fields, parts);
@@ -76,7 +77,26 @@ NameParts with_role(const NameParts& parts, Role role) {
   return kept;
 }
 
+bool is_in_import_id(const ResourceType& type, const std::string& field) {
+  return std::ranges::any_of(type.id_patterns(),
+                             [&](const std::string& pattern) { return is_among(field, fields_named_in(pattern)); });
+}
+
+std::string own_name_field(const ResourceType& type) {
+  for (const Field& field : type.root().parts) {
+    if (field.settable() && field.kind == Field::Kind::string && is_its_name(type, field)) return field.name;
+  }
+  const Names& nested = type.provider().names;
+  const auto is_there = [&](const std::string& path) {
+    const std::size_t cut = path.find_first_of("[.");
+    return cut != std::string::npos && type.root().part(path.substr(0, cut)) != nullptr;
+  };
+  const auto found = std::ranges::find_if(nested, is_there);
+  return found == nested.end() ? "" : *found;
+}
+
 bool shows_assigned_ids(const ResourceType& type) {
+  if (std::ranges::any_of(type.id_patterns(), holds_assigned_part)) return true;
   const auto is_assigned = [&](const Field& part) {
     const Field* field = type.root().part(part.name);
     const bool is_own_id = part.name == "id" || is_named_after(type.name(), part.name, {"id"});

@@ -31,7 +31,10 @@ using NameParts = std::vector<NamePart>;
 NameParts name_parts(const ResourceType& type, const Value& fields);
 NameParts with_role(const NameParts& parts, NamePart::Role role);
 
-// Whether the schemas show that an object is read by an id that no declaration holds.
+bool is_in_import_id(const ResourceType& type, const std::string& field);
+std::string own_name_field(const ResourceType& type);  // empty if it has none
+
+// Whether the schemas or the patterns of its id show that an object is read by an id that no declaration holds.
 bool shows_assigned_ids(const ResourceType& type);
 
 // Whether both may name one thing: "orders" and "arn:aws:events:us-east-1:1:event-bus/orders".

@@ -27,7 +27,7 @@ std::optional<Key> identity_key(const ResourceType& type, const Value& fields) {
   Key key;
   for (const Field& part : type.identity()->parts) {
     if (part.name == type.provider().region_field) continue;
-    if (fields.contains(part.name) || (fields.is_unknown() && part.required)) {
+    if (!fields[part.name].is_null() || (fields.is_unknown() && part.required)) {
       key.fields.push_back(part.name);
     } else if (part.required) {
       return std::nullopt;
@@ -82,6 +82,7 @@ NaturalKey::NaturalKey(const ResourceType& type, Key rule, bool is_identity, con
     if (first_step(path) != type.tags() && !is_among(name, rule_.given)) paths_.push_back(path);
   }
   if (fields_[type.tags()].is_map()) tags_ = fields_[type.tags()];
+  if (rule_.exact) known_ = known_ && !fields.contains_unknown();
   meaning_ = canonical(type, fields_);
 }
 
@@ -105,6 +106,7 @@ bool NaturalKey::address_is_whole() const {
 }
 
 std::string NaturalKey::address() const {
+  if (rule_.exact) return {};
   Names parts;
   for (const Path& path : paths_) {
     const Value& part = meaning_at(path);
@@ -134,6 +136,7 @@ std::string NaturalKey::names() const {
   }
   parts.insert(parts.end(), rule_.given.begin(), rule_.given.end());
   for (const Member& tag : tags_.members()) parts.push_back(tag.key + " tag");
+  if (rule_.exact) parts.emplace_back("other declared values");
   if (parts.empty()) return "its type";
   const std::string last = parts.back();
   parts.pop_back();
@@ -195,7 +198,8 @@ bool is_marked(const ResourceType& type, const std::optional<NaturalKey>& key) {
 bool is_sought_by_marker(const ResourceType& type, const std::optional<NaturalKey>& key) {
   if (!is_marked(type, key)) return false;
   if (key && key->leads_to_marker()) return true;
-  return type.can_be_found_by_tags() && (!key || key->has_tags() || key->rule().weak || !type.entry().tagged.empty());
+  const bool is_shared = !key || key->has_tags() || key->rule().weak || key->rule().exact;
+  return type.can_be_found_by_tags() && (is_shared || !type.entry().tagged.empty());
 }
 
 Objects marked_with(const Reader& reader, const Value& fields, const Value& tags) {

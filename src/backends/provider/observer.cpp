@@ -12,6 +12,7 @@
 #include "backends/provider/proof.h"
 #include "backends/provider/recorded.h"
 #include "backends/provider/unfinished.h"
+#include "backends/provider/witnesses.h"
 
 namespace graft::provider {
 namespace {
@@ -22,13 +23,17 @@ Query query_of(const Reader& reader, const Subject& subject, ListCache* cache, c
     const std::string& marker = object.tags[marker_tag].str();
     return other_stack_in(marker, subject.stack, plain) || (run_markers != nullptr && run_markers->has(marker));
   };
-  return {subject.body["fields"],
-          subject.body["find"],
-          markers_of(subject.stack, subject.slot, plain),
-          cache,
-          subject.lifecycle.adopt,
-          is_another,
-          subject.body["traces"]};
+  const auto is_new = [run_markers](const std::string& id) {
+    return run_markers != nullptr && run_markers->has_new_id(id);
+  };
+  return {.fields = subject.body["fields"],
+          .find = subject.body["find"],
+          .markers = markers_of(subject.stack, subject.slot, plain),
+          .cache = cache,
+          .heeds_weak_keys = subject.lifecycle.adopt,
+          .is_another = is_another,
+          .traces = subject.body["traces"],
+          .is_new = is_new};
 }
 
 Observation observe_declared(Cloud& cloud, const Subject& subject, ListCaches& caches, const RunMarkers* run_markers) {
@@ -36,7 +41,6 @@ Observation observe_declared(Cloud& cloud, const Subject& subject, ListCaches& c
   if (subject.body.is_null() || cloud.type(subject.type).provider().ledger_only) return nothing;
   const Value& fields = subject.body["fields"];
   const Reader reader = reader_for(cloud, subject.type, fields);
-  nothing.detail = LookedAt{cloud.time().now()};
   Finding finding = look_for(reader, query_of(reader, subject, caches.find(reader, fields), run_markers));
   if (finding.outcome == Finding::Outcome::cannot_be_looked_for && subject.lifecycle.adopt) {
     fail(ErrorKind::terminal,
@@ -44,6 +48,7 @@ Observation observe_declared(Cloud& cloud, const Subject& subject, ListCaches& c
          std::string(unseen_hint));
   }
   if (!finding.object) {
+    nothing.detail = LookedAt{cloud.time().now()};
     refuse_obstacle(reader, fields);
     nothing.absent = std::move(finding.absent);
     return nothing;
@@ -145,6 +150,7 @@ void read_primed_fields(FoundObject& found, const Subject& subject) {
       found.object = std::move(*object);
     }
   }
+  heed_witnesses(type, subject.body["fields"], found.object);
 }
 
 Observation observation_of(const Subject& subject, FoundObject found) {

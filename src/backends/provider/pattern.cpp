@@ -38,6 +38,12 @@ std::optional<Value> value_or_segment(const std::string& name, const Value& scop
   return std::nullopt;
 }
 
+std::optional<Value> enclosed_in(const std::string& text) {
+  const std::size_t open = text.rfind('(');
+  if (open == std::string::npos || !text.ends_with(')')) return std::nullopt;
+  return text.substr(open + 1, text.size() - open - 2);
+}
+
 std::optional<Value> placeholder_value(std::string_view placeholder, const Value& scope) {
   if (placeholder.find('+') != std::string_view::npos) return gathered(placeholder, scope);
   const std::string_view names = placeholder.substr(0, placeholder.find(':'));
@@ -47,6 +53,7 @@ std::optional<Value> placeholder_value(std::string_view placeholder, const Value
     const std::optional<Value> value = value_or_segment(name, scope);
     if (!value) continue;
     if (form == ":last") return last_part_of(value->as_text());
+    if (form == ":enclosed") return enclosed_in(value->as_text());
     if (form == ":name") return split(value->as_text(), ':').back();
     return form == ":bare" ? Value(without_scheme(value->as_text())) : *value;
   }

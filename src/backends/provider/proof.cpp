@@ -109,13 +109,13 @@ Evidence evidence_of(const Reader& reader, const Value& fields, const Object& ob
 }
 
 bool type_holds_data(const std::string& type) {
-  if (is_catalogued(type)) return type_entry(type).holds_data;
+  if (is_catalogued(type) || type_entry(type).written.contains("holds_data")) return type_entry(type).holds_data;
   const std::string name = without_version(type);
   const ProviderEntry& own = provider_entry(provider_of(type));
   if (own.ledger_only || is_like_any(name, own.not_data) || is_like_any(name, any_provider_entry().not_data))
     return false;
   const auto ends_it = [&](const std::string& ending) { return name.ends_with(ending); };
-  return type_entry(type).holds_data || std::ranges::any_of(own.data_endings, ends_it) ||
+  return std::ranges::any_of(own.data_endings, ends_it) ||
          std::ranges::any_of(any_provider_entry().data_endings, ends_it);
 }
 

@@ -35,12 +35,12 @@ ProviderPool::Schema ProviderPool::schema(const plugin::Installed& provider) {
 }
 
 // A process that is replaced here lives on until the runs that use it have ended.
-std::shared_ptr<Cloud> ProviderPool::cloud(Schema schema, const Value& config) {
+std::shared_ptr<Cloud> ProviderPool::cloud(Schema schema, const Value& config, const OwnCatalog& catalog) {
   const Clock::time_point now = time_.now();
   const Lock lock(pool_mutex_);
-  Pooled& entry = pool_[schema->installed().binary.string() + to_json(config)];
+  Pooled& entry = pool_[schema->installed().binary.string() + to_json(config) + to_json(catalog.written())];
   if (!entry.cloud || now - entry.started > limits_.age || entry.cloud->client().credentials_expired()) {
-    entry = {std::make_shared<Cloud>(std::move(schema), config, environment_, time_), now};
+    entry = {std::make_shared<Cloud>(std::move(schema), config, environment_, time_, catalog), now};
   }
   entry.last_used = now;
   if (!reaper_.joinable()) reaper_ = std::thread([this] { expire_idle(); });

@@ -29,7 +29,7 @@ class ProviderPool {
 
   Schema usual_schema(const std::string& provider);  // of the binary that serves where there is no pin
   Schema schema(const plugin::Installed& provider);
-  std::shared_ptr<Cloud> cloud(Schema schema, const Value& config);
+  std::shared_ptr<Cloud> cloud(Schema schema, const Value& config, const OwnCatalog& catalog);
 
  private:
   struct Pooled {

@@ -35,6 +35,20 @@ void Providers::pin(const Value& pins, Diagnostics& diagnostics) {
   if (pins.size() != 0) pinned_ = choose_pinned(pins, plugin::installed_providers(pool_->environment()), diagnostics);
 }
 
+void Providers::use_catalog(const Value& entries, Diagnostics& diagnostics) {
+  const std::size_t errors = diagnostics.errors().size();
+  for (const Member& entry : entries.members()) {
+    std::shared_ptr<const plugin::ProviderSchema> known;
+    Diagnostics().attempt({}, [&] { known = schema(provider_of(entry.key)); });
+    if (known) {
+      check_own_entry(entry.key, entry.value, *known, diagnostics);
+    } else {
+      diagnostics.attempt(entry.value.position(), [&] { overlaid_entry(entry.key, entry.value); });
+    }
+  }
+  if (diagnostics.errors().size() == errors) catalog_ = OwnCatalog(entries);
+}
+
 std::vector<std::string> Providers::types_of(const std::string& provider) {
   return schema(provider)->names(plugin::ProviderSchema::Section::resource);
 }
@@ -47,7 +61,7 @@ std::shared_ptr<const plugin::ProviderSchema> Providers::schema(const std::strin
 }
 
 ResourceType Providers::type(const std::string& name, const Value& target) {
-  return {name, *schema(provider_for(name, target))};
+  return {name, *schema(provider_for(name, target)), catalog_.find(name)};
 }
 
 Target Providers::target(const std::string& type, const Value& target) {
@@ -58,7 +72,7 @@ Target Providers::target(const std::string& type, const Value& target) {
 }
 
 std::shared_ptr<Cloud> Providers::connect(const Target& target) {
-  std::shared_ptr<Cloud> cloud = pool_->cloud(schema(target.provider), target.config);
+  std::shared_ptr<Cloud> cloud = pool_->cloud(schema(target.provider), target.config, catalog_);
   if (target.account.empty()) return cloud;
   const std::string actual = cloud->facts()["@account"].str();
   if (actual.empty()) {

@@ -20,6 +20,9 @@ class Providers : public Schemas {
   // Takes `spec.providers`, before any other use.
   void pin(const Value& pins, Diagnostics& diagnostics);
 
+  // Takes `spec.catalog`, after the pins. An entry for a provider that is not installed is only checked for its form.
+  void use_catalog(const Value& entries, Diagnostics& diagnostics);
+
   std::vector<std::string> types_of(const std::string& provider) override;
   Shape shape_of(const std::string& type) override;
 
@@ -34,6 +37,7 @@ class Providers : public Schemas {
  private:
   std::shared_ptr<ProviderPool> pool_;
   std::map<std::string, plugin::Installed> pinned_;
+  OwnCatalog catalog_;
 };
 
 }  // namespace graft::provider

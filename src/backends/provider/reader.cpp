@@ -126,7 +126,7 @@ plugin::Instance Reader::stub_with(Value fields, const std::string& id) const {
 }
 
 std::optional<Object> Reader::by_stub(const plugin::Instance& stub, const std::string& id) const {
-  plugin::Instance instance = cloud_->client().read(type_.name(), stub);
+  plugin::Instance instance = cloud_->read(type_.name(), stub, type_.entry().missing);
   if (instance.state.is_null()) return std::nullopt;
   Object object = object_of(std::move(instance), id);
   object.read_from = stub;
@@ -191,17 +191,26 @@ Objects Reader::by_tagging_api(const Value& scope, bool is_of_this_type) const {
   return objects;
 }
 
-Objects Reader::by_tags(const Value& tags) const {
-  if (!type_.can_be_found_by_tags()) {
-    fail(ErrorKind::input, fmt::format("{} cannot be looked for by its tags", type_.name()), "name it with find.id");
-  }
-  const TypeEntry& entry = type_.entry();
-  Value given = scope(Value::map({{"@tags", tags.size() == 0 ? Value() : tags}, {"@arn_type", entry.arn_type}}));
+Value Reader::scope_of_tags(const Value& tags, const std::string& arn_type) const {
+  Value given = scope(Value::map({{"@tags", tags.size() == 0 ? Value() : tags}, {"@arn_type", arn_type}}));
   for (const Member& tag : tags.members()) {
     const Value values = Value::list({tag.value});
     given.edit("@tag_filters").push_back(Value::map({{"key", tag.key}, {"values", values}}));
     given.edit("@filters").push_back(Value::map({{"name", "tag:" + tag.key}, {"values", values}}));
   }
+  return given;
+}
+
+Objects Reader::in_tagging_api(const std::string& arn_type, const Value& tags) const {
+  return by_tagging_api(scope_of_tags(tags, arn_type), false);
+}
+
+Objects Reader::by_tags(const Value& tags) const {
+  if (!type_.can_be_found_by_tags()) {
+    fail(ErrorKind::input, fmt::format("{} cannot be looked for by its tags", type_.name()), "name it with find.id");
+  }
+  const TypeEntry& entry = type_.entry();
+  const Value given = scope_of_tags(tags, entry.arn_type);
   const bool of_this_type = !entry.arn_type.empty() || tags.contains(marker_tag) || tags.contains(token_tag);
   Objects objects;
   try {

@@ -44,6 +44,8 @@ class Reader {
   Objects by_search(const Search& steps, const Value& scope) const;
   // All that carry these tags. Throws an input error unless the type can_be_found_by_tags.
   Objects by_tags(const Value& tags) const;
+  // Those that the tagging API knows under a service or a type, of which `tags` may choose some.
+  Objects in_tagging_api(const std::string& arn_type, const Value& tags) const;
   // Through the provider's list call, which may leave some out.
   Objects listed(const Value& config) const;
 
@@ -52,6 +54,7 @@ class Reader {
  private:
   bool answers_to(const Object& object, const std::string& id) const;
   std::optional<Object> by_arn(const std::string& arn, bool is_of_this_type) const;
+  Value scope_of_tags(const Value& tags, const std::string& arn_type) const;
   std::string tagging_region() const;
   Objects by_tagging_api(const Value& scope, bool is_of_this_type) const;
 

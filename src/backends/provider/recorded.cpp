@@ -25,12 +25,17 @@ void keep_twins(const Reader& reader, const Object& object, const std::string& t
   });
 }
 
+ResourceType recorded_type(Cloud& cloud, const Subject& subject, const BackendState& memo) {
+  if (!subject.body.is_null() || memo.own_entry.is_null()) return cloud.type(subject.type);
+  return {subject.type, cloud.client().schema(), overlaid_entry(subject.type, memo.own_entry)};
+}
+
 class RecordedLookup {
  public:
   RecordedLookup(Cloud& cloud, const Subject& subject, ListCaches& caches)
       : record_(*subject.record),
         memo_(BackendState::read(record_.memo)),
-        reader_(cloud, cloud.type(subject.type), memo_.region),
+        reader_(cloud, recorded_type(cloud, subject, memo_), memo_.region),
         cache_(caches.find(reader_, memo_.key)) {}
 
   std::optional<FoundObject> run() {
@@ -74,7 +79,9 @@ class RecordedLookup {
     std::optional<Object> object = memo_.recall(reader_);
     if (!object && !made.empty()) object = made.front();
     if (!object && (key ? !key->rule().weak : memo_.key.size() != 0)) {
-      object = look_for(reader_, {.fields = memo_.key, .heeds_weak_keys = false, .only_proofs = true}).object;
+      object =
+          look_for(reader_, {.fields = memo_.key, .heeds_weak_keys = false, .only_proofs = true, .has_only_key = true})
+              .object;
       if (object && memo_.marked && !has_tags(*object, token_tags(token))) object.reset();
     }
     if (!object) return std::nullopt;

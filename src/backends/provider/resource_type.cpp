@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/provider/derived.h"
 #include "backends/provider/proof.h"
 #include "core/path.h"
 #include "model/backend.h"
@@ -13,23 +14,33 @@ using Section = plugin::ProviderSchema::Section;
 
 }  // namespace
 
-ResourceType::ResourceType(const std::string& name, const plugin::ProviderSchema& schema)
-    : ResourceType(name, schema.get(Section::resource, name)) {
+ResourceType::ResourceType(const std::string& name, const plugin::ProviderSchema& schema,
+                           std::shared_ptr<const TypeEntry> own)
+    : ResourceType(name, schema.get(Section::resource, name), std::move(own)) {
   identity_ = schema.find(Section::identity, name);
   whole_ = &schema;
 }
 
-ResourceType::ResourceType(std::string name, const plugin::TypeSchema& schema)
+ResourceType::ResourceType(std::string name, const plugin::TypeSchema& schema, std::shared_ptr<const TypeEntry> own)
     : name_(std::move(name)),
       schema_(&schema),
       catalogued_(is_catalogued(name_)),
-      entry_(&type_entry(name_)),
+      own_(std::move(own)),
+      entry_(own_ ? own_.get() : &type_entry(name_)),
       provider_(&provider_entry(provider_of(name_))) {
   const Field* tags = root().part(entry_->tags.empty() ? provider_->tags : entry_->tags);
   if (tags != nullptr && tags->kind == Field::Kind::map && tags->settable()) tags_ = tags->name;
 }
 
-bool ResourceType::holds_data() const { return type_holds_data(name_); }
+bool ResourceType::holds_data() const {
+  if (catalogued_ || entry_->written.contains("holds_data")) return entry_->holds_data;
+  const auto guards_data = [](const Field& field) { return is_like_any(field.name, any_provider_entry().data_fields); };
+  return type_holds_data(name_) || std::ranges::any_of(root().parts, guards_data);
+}
+
+const Names& ResourceType::id_patterns() const {
+  return catalogued_ || entry_->written.contains("ids") ? entry_->ids : derived_ids(name_);
+}
 
 const Field* ResourceType::list_call() const {
   const plugin::TypeSchema* call = whole_ == nullptr ? nullptr : whole_->find(Section::list, name_);
@@ -37,6 +48,7 @@ const Field* ResourceType::list_call() const {
 }
 
 const Field* ResourceType::data_source(const std::string& name) const {
+  if (is_like_any(name, provider_->acting_data_sources)) return nullptr;
   const plugin::TypeSchema* source = whole_ == nullptr ? nullptr : whole_->find(Section::data_source, name);
   return source == nullptr ? nullptr : &source->root;
 }

@@ -15,9 +15,11 @@ using plugin::Field;
 // A path that a method takes has no indices: "vpc_config.subnet_ids".
 class ResourceType {
  public:
-  ResourceType(const std::string& name,
-               const plugin::ProviderSchema& schema);                // throws an input error if there is none
-  ResourceType(std::string name, const plugin::TypeSchema& schema);  // with no identity and no list call
+  // Throws an input error if there is none. `own` is a stack's entry for it, if it has one.
+  ResourceType(const std::string& name, const plugin::ProviderSchema& schema,
+               std::shared_ptr<const TypeEntry> own = {});
+  // With no identity and no list call.
+  ResourceType(std::string name, const plugin::TypeSchema& schema, std::shared_ptr<const TypeEntry> own = {});
 
   const std::string& name() const { return name_; }
   const Field& root() const { return schema_->root; }
@@ -34,6 +36,8 @@ class ResourceType {
   bool holds_members(const Field& field) const;  // of a type that is nothing but a set of others
   const TypeEntry& entry() const { return *entry_; }
   const ProviderEntry& provider() const { return *provider_; }
+
+  const Names& id_patterns() const;  // outside the catalog: its entry's `ids`, else the derived ones
 
   const std::string& tags() const { return tags_; }  // the field that holds its tags; empty if it has none
   Value tags_in(const Value& state) const;           // all of them, whoever set them
@@ -52,6 +56,7 @@ class ResourceType {
   const plugin::TypeSchema* identity_ = nullptr;
   const plugin::ProviderSchema* whole_ = nullptr;
   bool catalogued_;
+  std::shared_ptr<const TypeEntry> own_;
   const TypeEntry* entry_;
   const ProviderEntry* provider_;
   std::string tags_;

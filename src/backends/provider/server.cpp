@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/provider/pattern.h"
+#include "clients/kube/config.h"
 #include "core/encoding.h"
 #include "core/text.h"
 
@@ -39,6 +40,25 @@ Names server_settings(const std::string& provider, const plugin::Field& schema) 
   return names;
 }
 
+// The address that a kubeconfig leads to, if the provider is given one and no address of its own.
+Value server_in_kubeconfig(const std::string& provider, const Value& config, const process::Environment& environment) {
+  const Value& rules = provider_entry(provider).kubeconfig;
+  const auto setting = [&](const Value& name) { return setting_of(provider, name.str(), config, environment); };
+  Names files;
+  for (const Value& name : rules["files"].items()) {
+    const Value given = setting(name);
+    if (files.empty()) files = given.is_list() ? read_names(given) : split(given.str(), ':');
+  }
+  Value server;
+  for (std::string& file : files) {
+    if (file.starts_with("~/") && environment.contains("HOME")) file.replace(0, 1, environment.at("HOME"));
+    if (file.empty() || !server.is_null()) continue;
+    // The provider reports a kubeconfig that cannot be read.
+    Diagnostics().attempt({}, [&] { server = kube::load_config({file, setting(rules["context"]).str()}).server; });
+  }
+  return server;
+}
+
 }  // namespace
 
 Value setting_of(const std::string& provider, const std::string& name, const Value& config,
@@ -58,7 +78,10 @@ Place server_place(const std::string& provider, const plugin::Field& schema, con
   Names parts;
   Names shown;
   for (const std::string& name : server_settings(provider, schema)) {
-    const Value setting = setting_of(provider, name, config, environment);
+    Value setting = setting_of(provider, name, config, environment);
+    if (setting.is_null() && provider_entry(provider).kubeconfig["gives"] == Value(name)) {
+      setting = server_in_kubeconfig(provider, config, environment);
+    }
     Names addresses;
     for (const Value& item : setting.is_list() ? setting.items() : Value::Items{setting}) {
       if (item.is_string()) addresses.push_back(bare_address(item.str()));

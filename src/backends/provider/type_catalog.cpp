@@ -41,7 +41,9 @@ std::map<std::string, Search> read_searches(const Value& map) {
 
 Key read_key(const Value& key) {
   if (key.is_list()) return {.fields = read_names(key)};
-  expect_keys(key, "a key", {"fields", "optional", "given", "import", "search", "confirm", "weak", "falls_back"});
+  expect_keys(
+      key, "a key",
+      {"fields", "optional", "given", "import", "search", "confirm", "weak", "falls_back", "exact", "only_finds"});
   return {.fields = read_names(key["fields"]),
           .optional = read_names(key["optional"]),
           .given = read_names(key["given"]),
@@ -49,7 +51,9 @@ Key read_key(const Value& key) {
           .search = read_search(key["search"]),
           .confirm = read_search(key["confirm"]),
           .weak = key["weak"].is_true(),
-          .falls_back = key["falls_back"].is_true()};
+          .falls_back = key["falls_back"].is_true(),
+          .exact = key["exact"].is_true(),
+          .only_finds = key["only_finds"].is_true()};
 }
 
 Collection read_collection(const Member& member) {
@@ -64,6 +68,21 @@ Collection read_collection(const Member& member) {
 Obstacle read_obstacle(const Value& obstacle) {
   expect_keys(obstacle, "an obstacle", {"search", "says", "hint"});
   return {read_search(obstacle["search"]), obstacle["says"].str(), obstacle["hint"].str()};
+}
+
+Witness read_witness(const Member& member) {
+  using Form = Witness::Form;
+  static const std::map<std::string, Form> forms{{"same", Form::same},         {"part", Form::part},
+                                                 {"md5", Form::md5},           {"decoded_md5", Form::decoded_md5},
+                                                 {"file_md5", Form::file_md5}, {"file_sha256", Form::file_sha256}};
+  const Value& rules = member.value;
+  expect_keys(rules, "a witness", {"field", "as", "unless"});
+  const auto form = forms.find(rules["as"].str());
+  if (form == forms.end() || !rules["field"].is_string()) {
+    fail_at(rules.position(),
+            "a witness takes `field`, and `as`: same, part, md5, decoded_md5, file_md5 or file_sha256");
+  }
+  return {member.key, rules["field"].str(), form->second, rules["unless"]};
 }
 
 std::map<std::string, Setting> read_settings(const Value& map) {
@@ -132,16 +151,40 @@ bool is_like_any(const std::string& name, const Names& globs) {
 }
 
 TypeEntry read_type_entry(const Value& entry) {
-  expect_keys(entry, "a type", {"id",         "uid",         "keys",
-                                "renamable",  "defaults",    "tagged",
-                                "arn_type",   "bulk",        "confirm_absent",
-                                "missing",    "check_id",    "holds_data",
-                                "tags",       "entries",     "compare",
-                                "unreadable", "create_only", "options",
-                                "on_delete",  "pending",     "ready",
-                                "one_of",     "claims",      "primed",
-                                "failed",     "members",     "removed_by_create",
-                                "obstacle",   "home_region", "importable"});
+  expect_keys(entry, "a type",
+              {"id",
+               "uid",
+               "keys",
+               "renamable",
+               "defaults",
+               "tagged",
+               "arn_type",
+               "bulk",
+               "confirm_absent",
+               "missing",
+               "check_id",
+               "holds_data",
+               "tags",
+               "entries",
+               "compare",
+               "unreadable",
+               "create_only",
+               "options",
+               "on_delete",
+               "pending",
+               "ready",
+               "one_of",
+               "claims",
+               "primed",
+               "failed",
+               "members",
+               "removed_by_create",
+               "obstacle",
+               "home_region",
+               "importable",
+               "ids",
+               "reads_by_fields",
+               "witnesses"});
   const bool in_tagging_api = entry["tagged"] != Value(false);
   TypeEntry type{.uid = entry["uid"].str(),
                  .renamable = read_names(entry["renamable"]),
@@ -167,6 +210,10 @@ TypeEntry read_type_entry(const Value& entry) {
                  .members = read_names(entry["members"]),
                  .removed_by_create = read_names(entry["removed_by_create"]),
                  .home_region = entry["home_region"].str()};
+  type.written = entry;
+  type.ids = read_names(entry["ids"]);
+  type.reads_by_fields = entry["reads_by_fields"].is_true();
+  for (const Member& member : entry["witnesses"].members()) type.witnesses.push_back(read_witness(member));
   if (entry.contains("obstacle")) type.obstacle = read_obstacle(entry["obstacle"]);
   if (entry.contains("id")) type.id = entry["id"].as_string();
   for (const Value& key : entry["keys"].items()) type.keys.push_back(read_key(key));
@@ -202,6 +249,9 @@ ProviderEntry read_provider_entry(const Value& entry) {
                "on_delete",
                "settings",
                "server",
+               "kubeconfig",
+               "acting_data_sources",
+               "data_fields",
                "home_regions",
                "not_data",
                "returns_existing",
@@ -235,6 +285,9 @@ ProviderEntry read_provider_entry(const Value& entry) {
           .on_delete = entry["on_delete"],
           .settings = read_settings(entry["settings"]),
           .server = read_names(entry["server"]),
+          .kubeconfig = entry["kubeconfig"],
+          .acting_data_sources = read_names(entry["acting_data_sources"]),
+          .data_fields = read_names(entry["data_fields"]),
           .home_regions = entry["home_regions"],
           .not_data = read_names(entry["not_data"]),
           .returns_existing = read_names(entry["returns_existing"]),
@@ -260,6 +313,8 @@ bool is_catalogued(const std::string& type) { return type_entries().contains(typ
 
 const TypeEntry& type_entry(const std::string& type) {
   if (const auto own = type_entries().find(type); own != type_entries().end()) return own->second;
+  static const auto partial_entries = load_entries("partial/", read_type_entry);
+  if (const auto partial = partial_entries.find(type); partial != partial_entries.end()) return partial->second;
   for (const auto& [globs, entry] : provider_entry(provider_of(type)).types_like) {
     if (is_like_any(type, globs)) return entry;
   }

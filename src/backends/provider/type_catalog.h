@@ -40,6 +40,8 @@ struct Key {
   Search confirm;
   bool weak = false;        // a match is too little to adopt on, and too much to create beside
   bool falls_back = false;  // if nothing matches, the next key that is filled is tried
+  bool exact = false;       // many objects may share it, and a match has every declared value too
+  bool only_finds = false;  // it misses too many for a create to rest on it
 };
 
 // A field whose parts graft owns one by one.
@@ -62,6 +64,16 @@ struct Obstacle {
   Search search;
   std::string says;
   std::string hint;
+};
+
+// A field that is not read back, and the one that tells whether the object has its declared value.
+struct Witness {
+  enum class Form { same, part, md5, decoded_md5, file_md5, file_sha256 };
+
+  std::string field;
+  std::string witness;
+  Form form = Form::same;
+  Value unless;  // fields, each with a glob, of objects whose witness tells nothing
 };
 
 // One of a provider's settings, where its config leaves it out.
@@ -105,6 +117,11 @@ struct TypeEntry {
   Names removed_by_create;
   Obstacle obstacle;
   std::string home_region;
+  Names ids;
+  bool reads_by_fields = false;
+  std::vector<Witness> witnesses;
+  Value written;  // the entry as it stands in its file
+  Value own;      // the part of that which a stack added
 };
 
 struct ProviderEntry {
@@ -128,6 +145,9 @@ struct ProviderEntry {
   Value on_delete;
   std::map<std::string, Setting> settings;
   Names server;
+  Value kubeconfig;
+  Names acting_data_sources;
+  Names data_fields;
   Value home_regions;
   Names not_data;
   Names returns_existing;
@@ -151,7 +171,8 @@ ProviderEntry read_provider_entry(const Value& entry);
 
 const std::map<std::string, TypeEntry>& type_entries();
 bool is_catalogued(const std::string& type);
-const TypeEntry& type_entry(const std::string& type);              // its own, else its family's, else a blank one
+// Its own, else its partial one, else its family's, else a blank one.
+const TypeEntry& type_entry(const std::string& type);
 const ProviderEntry& provider_entry(const std::string& provider);  // a blank one if there is none
 const ProviderEntry& any_provider_entry();                         // what holds for all of them
 

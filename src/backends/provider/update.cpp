@@ -90,6 +90,7 @@ BackendState memo_before_write(const Change& change, const FoundObject& found, N
   if (change.operation == Operation::release || change.subject.body["fields"].is_unknown()) return memo;
   const BackendState declared = memo_of_declaration(found.reader.type(), change);
   memo.key = declared.key;
+  memo.own_entry = declared.own_entry;
   memo.options = declared.options;
   if (!continues) memo.sent = declared.sent;
   if (is_unfinished(change.subject, change.observed)) forget_sent_values(change, memo);
@@ -174,7 +175,8 @@ std::vector<Difference> remaining_differences(const Change& change, const FoundO
 
 BackendState memo_of_declaration(const ResourceType& type, const Change& change) {
   const Value& fields = change.subject.body["fields"];
-  BackendState memo{.key = identifying_fields(type, fields), .options = options_in(type, fields)};
+  BackendState memo{
+      .key = identifying_fields(type, fields), .own_entry = type.entry().own, .options = options_in(type, fields)};
   const Value remembered = remembered_values(type, fields);
   for (const Member& value : remembered.members()) memo.sent.set(value.key, salted_digest(change.salt, value.value));
   return memo;

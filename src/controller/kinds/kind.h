@@ -36,6 +36,8 @@ class Surroundings {
   virtual const dialects::Context& context() const = 0;  // its default namespace is the object's
   virtual const kube::Client& client() const = 0;        // with the tenant's rights
 
+  virtual void use_catalog(const Value& entries, Diagnostics& diagnostics) = 0;  // a Stack's own
+
   // Reads another object, and has this one reconciled again when that one changes, comes or goes.
   enum class Rights { tenant, controller };
   virtual std::optional<Value> read(const kube::ApiResource& resource, const std::string& space,

@@ -63,6 +63,7 @@ class StackKind final : public Kind {
   Stack declare(const Value& object, Surroundings& surroundings) const override {
     Diagnostics diagnostics;
     Stack stack = stack_in(object, surroundings.context(), diagnostics);
+    surroundings.use_catalog(stack.catalog, diagnostics);
     diagnostics.throw_if_any();
     if (stack.graph.resources.empty()) {
       fail(ErrorKind::input, "the Stack holds no resources", "to tear it down, delete the Stack");

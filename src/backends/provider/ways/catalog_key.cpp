@@ -11,7 +11,8 @@ std::vector<NaturalKey> usable_keys(const Inquiry& inquiry, bool weak) {
   std::vector<NaturalKey> keys = NaturalKey::all_of(inquiry.type(), inquiry.query.fields);
   const bool by_tags = inquiry.query.find.contains("tags");
   std::erase_if(keys, [&](const NaturalKey& key) {
-    return !key.is_known() || key.rule().weak != weak || (by_tags && (key.has_tags() || weak));
+    const bool cannot_compare = key.rule().exact && inquiry.query.has_only_key;
+    return !key.is_known() || cannot_compare || key.rule().weak != weak || (by_tags && (key.has_tags() || weak));
   });
   return keys;
 }
@@ -25,6 +26,8 @@ Objects matches_of_key(const Inquiry& inquiry, const NaturalKey& declared) {
   const auto matching = [&](const Objects& objects) {
     Objects kept;
     std::ranges::copy_if(objects, std::back_inserter(kept), [&](const Object& each) { return key.matches(each); });
+    if (!key.rule().exact) return kept;
+    std::erase_if(kept, [&](const Object& each) { return !has_declared_values(inquiry, each); });
     return kept;
   };
   ListCache* cache = inquiry.query.cache;
@@ -45,7 +48,9 @@ Answer by_natural_key(const Inquiry& inquiry) {
       return {};
     }
     if (!matches.empty()) return only_match(inquiry, matches, key.names());
-    if (key.shows_absence()) {
+    if (key.rule().only_finds) {
+      answer = Answer::cannot_tell("nothing lists the objects of its type");
+    } else if (key.shows_absence()) {
       answer = Answer::absent(key.names());
     } else if (answer.kind != Answer::Kind::absent) {
       answer = Answer::cannot_tell(fmt::format("only an index that may miss objects knows {}", key.names()));

@@ -22,7 +22,10 @@ bool has_swapped_parts(const NameParts& key, const Value& stub) {
 class ComposedLook {
  public:
   explicit ComposedLook(const Inquiry& inquiry)
-      : reader_(inquiry.reader), provider_(inquiry.type().provider()), key_(inquiry.likely.parts()) {}
+      : inquiry_(inquiry),
+        reader_(inquiry.reader),
+        provider_(inquiry.type().provider()),
+        key_(inquiry.likely.parts()) {}
 
   Answer run() {
     for (const IdForm& form : bare_forms(key_)) {
@@ -68,12 +71,9 @@ class ComposedLook {
       plugin::Instance stub = reader_.stub_of(form.id(values));
       if (stub.state.is_null()) return stub;
       if (has_swapped_parts(values, stub.state)) fail(ErrorKind::terminal, "its parts are in another order");
-      for (const NamePart& part : values) {
-        if (is_among(part.path.str(), provider_.unspelt_scopes)) part.path.edit_in(stub.state) = part.value;
-      }
-      return stub;
+      return with_unspelt_scopes(reader_.type(), std::move(stub), values);
     };
-    return try_guess(reader_, key, make_stub, form.id(key));
+    return inquiry_.import_once(key, make_stub, form.id(key));
   }
 
   // Returns whether it found the object.
@@ -128,6 +128,7 @@ class ComposedLook {
          "name the one that is meant with find.id, or declare another name");
   }
 
+  const Inquiry& inquiry_;
   const Reader& reader_;
   const ProviderEntry& provider_;
   const NameParts& key_;
@@ -141,7 +142,8 @@ class ComposedLook {
 }  // namespace
 
 Answer by_composed_id(const Inquiry& inquiry) {
-  return inquiry.likely.parts().empty() ? Answer() : ComposedLook(inquiry).run();
+  if (inquiry.likely.parts().empty() || inquiry.type().entry().reads_by_fields) return {};
+  return ComposedLook(inquiry).run();
 }
 
 }  // namespace graft::provider

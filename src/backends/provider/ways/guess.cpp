@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "backends/provider/derived.h"
 #include "backends/provider/meaning.h"
+#include "backends/provider/pattern.h"
 #include "core/encoding.h"
+#include "core/workers.h"
 
 namespace graft::provider {
 namespace {
@@ -39,11 +42,37 @@ bool answers_anything(const std::function<std::optional<Object>()>& read_unheard
   return answers;
 }
 
-std::optional<Objects> read_through_data_source(const Reader& reader, const std::string& name, const Value& arguments) {
+std::optional<Object> read_assigned_id(const Reader& reader, const Value& fields, const std::string& id) {
+  Value scope = reader.scope(fields);
+  scope.set("@id", id);
+  Names spellings;
+  for (const std::string& pattern : reader.type().id_patterns()) {
+    if (holds_assigned_part(pattern) && !pattern.starts_with("arn:")) spellings.push_back(fill_text(pattern, scope));
+  }
+  if (!is_among(id, spellings)) spellings.push_back(id);
+  std::optional<Object> object;
+  for (const std::string& spelling : spellings) {
+    if (!object && !spelling.empty()) is_understood([&] { object = reader.by_id(spelling); });
+  }
+  return object;
+}
+
+Objects read_assigned_ids(const Reader& reader, const Value& fields, const Names& ids) {
+  constexpr std::size_t at_once = 8;
+  Objects objects(ids.size());
+  parallel_for(ids.size(), at_once, [&](std::size_t index) {
+    std::optional<Object> object = read_assigned_id(reader, fields, ids[index]);
+    if (!object) fail(ErrorKind::terminal, fmt::format("{} is listed, and cannot be read", ids[index]));
+    objects[index] = std::move(*object);
+  });
+  return objects;
+}
+
+std::optional<Objects> read_through_data_source(const Reader& reader, const Value& fields, const Value& arguments) {
   const ResourceType& type = reader.type();
   Value found;
   try {
-    found = reader.cloud().read_data_source(name, arguments, reader.region(), {});
+    found = reader.cloud().read_data_source(type.name(), arguments, reader.region(), type.entry().missing);
   } catch (const Failure& failure) {
     const Error& error = failure.error();
     if (stops_guessing(error)) throw;
@@ -52,17 +81,21 @@ std::optional<Objects> read_through_data_source(const Reader& reader, const std:
          "name the right one with find.id");
   }
   if (found.is_null()) return Objects();
-  Objects objects;
-  if (name != type.name())
-    return is_understood([&] { objects = reader.by_ids(found["ids"].items()); }) ? std::optional(objects)
-                                                                                 : std::nullopt;
   for (const std::string& id : {found["id"].str(), found["arn"].str()}) {
-    if (!id.empty() && objects.empty()) is_understood([&] { objects = reader.by_ids({id}); });
+    if (id.empty()) continue;
+    if (std::optional<Object> object = read_assigned_id(reader, fields, id)) return Objects{std::move(*object)};
   }
-  if (!objects.empty()) return objects;
   if (found["arn"].str().empty()) return std::nullopt;
   fail(ErrorKind::terminal, fmt::format("{} exists, and cannot be read as {}", found["arn"].str(), type.name()),
        "name it with find.id");
+}
+
+plugin::Instance with_unspelt_scopes(const ResourceType& type, plugin::Instance stub, const NameParts& parts) {
+  if (stub.state.is_null()) return stub;
+  for (const NamePart& part : parts) {
+    if (is_among(part.path.str(), type.provider().unspelt_scopes)) part.path.edit_in(stub.state) = part.value;
+  }
+  return stub;
 }
 
 bool is_hollow(const ResourceType& type, const Object& object) {
@@ -91,16 +124,16 @@ Guess try_guess(const Reader& reader, const NameParts& parts, const StubMaker& m
     if (stops_guessing(failure.error())) throw;
     // If a name that cannot exist is read with no error, this one has met an object.
     bool is_object = false;
-    is_understood([&] { is_object = !reader.by_stub(make_stub(unheard_of(parts)), id); });
+    if (!parts.empty()) is_understood([&] { is_object = !reader.by_stub(make_stub(unheard_of(parts)), id); });
     if (is_object) throw;
-    return {};
+    return {.refusal = failure.error().message};
   }
   guess.reply = guess.object ? Guess::Reply::object : Guess::Reply::nothing;
   if (!guess.object) return guess;
 
   const bool is_echo = guess.object->meaning == canonical(reader.type(), guess.stub);
   const bool hollow = is_hollow(reader.type(), *guess.object);
-  if (!is_echo && !hollow) return guess;
+  if (parts.empty() || (!is_echo && !hollow)) return guess;
   if (!answers_anything([&] { return reader.by_stub(make_stub(unheard_of(parts)), id); })) return guess;
   // A read that gives back what it was sent has not looked. One that fills in a blank object has, and found none.
   const bool has_looked = hollow && guess.object->state() != guess.stub;

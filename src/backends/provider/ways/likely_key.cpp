@@ -61,6 +61,7 @@ LikelyKey::LikelyKey(const Reader& reader, const Value& fields) : parts_(name_pa
   const std::optional<plugin::Plan> moved = trial_plan(reader, other_than(parts_, planned), whole);
   const auto can_change = [&](const NamePart& part) {
     if (part.role == NamePart::Role::own_name || is_among(part.path.str(), provider.scopes)) return false;
+    if (is_in_import_id(reader.type(), part.path.str())) return false;
     if (!moved) return part.role == NamePart::Role::trait;
     return std::ranges::find(moved->replace, part.path) == moved->replace.end();
   };
@@ -72,6 +73,16 @@ LikelyKey::LikelyKey(const Reader& reader, const Value& fields) : parts_(name_pa
 
 bool LikelyKey::is_known() const {
   return std::ranges::none_of(parts_, [](const NamePart& part) { return part.value.is_unknown(); });
+}
+
+Value with_planned_defaults(const Reader& reader, const Value& fields) {
+  const std::optional<plugin::Plan> fresh = trial_plan(reader, {}, fields);
+  Value whole = with_default_scopes(reader, fields, {});
+  if (!fresh) return whole;
+  for (const Member& planned : fresh->planned.state.members()) {
+    if (planned.value.is_scalar() && whole[planned.key].is_null()) whole.set(planned.key, planned.value);
+  }
+  return whole;
 }
 
 NameParts differing_parts(const NameParts& parts, const Object& object, Unread unread) {

@@ -24,6 +24,9 @@ class LikelyKey {
   NameParts changeable_;
 };
 
+// The declared fields, and the plain values that the provider would give to the others of a new object.
+Value with_planned_defaults(const Reader& reader, const Value& fields);
+
 // Those of the parts in which the object has another value. A part that it does not report differs only if `unread`
 // says so.
 enum class Unread { agrees, differs };

@@ -1,42 +1,39 @@
 #include <algorithm>
 
-#include "backends/provider/ways/guess.h"
 #include "backends/provider/ways/way.h"
 
 namespace graft::provider {
 
+bool fits_list_call(const ResourceType& type, const Names& declared) {
+  const auto is_given = [&](const Field& argument) {
+    const Field* field = type.root().part(argument.name);
+    return !argument.required || is_among(argument.name, declared) || (field != nullptr && field->optional);
+  };
+  return type.can_be_listed() && !declared.empty() && std::ranges::all_of(type.list_call()->parts, is_given);
+}
+
 // A list may leave objects out, so only a parent's list counts as a look.
 Answer by_list_call(const Inquiry& inquiry) {
   const Reader& reader = inquiry.reader;
-  const Field* call = inquiry.type().list_call();
-  if (call == nullptr || inquiry.key) return {};
-  const LikelyKey& key = inquiry.likely;
-  NameParts parts = key.parts();
-  if (key.own_names().empty()) parts.insert(parts.end(), key.changeable().begin(), key.changeable().end());
-  const auto is_unknown = [](const NamePart& part) { return part.value.is_unknown(); };
-  if ((key.own_names().empty() && parts.size() < 2) || std::ranges::any_of(parts, is_unknown)) return {};
-
-  const Value declared = fields_of(parts);
+  Value fields = inquiry.query.fields;
+  if (inquiry.key || !inquiry.is_guessed || !fits_list_call(inquiry.type(), declared_names(fields))) return {};
   Value arguments = Value::map();
-  for (const Field& argument : call->parts) {
+  for (const Field& argument : inquiry.type().list_call()->parts) {
     if (!argument.required) continue;
-    if (!declared[argument.name].is_string()) return {};
-    arguments.set(argument.name, declared[argument.name]);
+    if (fields[argument.name].is_null()) fields = with_planned_defaults(reader, fields);
+    if (!fields[argument.name].is_string()) return {};
+    arguments.set(argument.name, fields[argument.name]);
   }
-  Objects objects;
-  const bool understood = is_understood([&] {
+  const auto list = [&](const NameParts& wanted) {
+    Objects objects;
     for (const Object& listed : reader.listed(arguments)) {
-      if (!differing_parts(parts, listed, Unread::agrees).empty()) continue;
+      if (!differing_parts(wanted, listed, Unread::agrees).empty()) continue;
       // What a list gives may be incomplete.
-      std::optional<Object> object = reader.by_stub(listed.instance, {});
-      if (object && differing_parts(parts, *object, Unread::agrees).empty()) objects.push_back(std::move(*object));
+      if (std::optional<Object> object = reader.by_stub(listed.instance, {})) objects.push_back(std::move(*object));
     }
-  });
-  if (!understood) return {};
-  const std::string means = names_of(key.own_names().empty() ? parts : key.own_names());
-  return only_match(inquiry, likely_matches(inquiry, objects), means,
-                    arguments.size() != 0 ? Answer::absent(means)
-                                          : Answer::cannot_tell("the list of its type may leave objects out"));
+    return objects;
+  };
+  return choose_among(inquiry, arguments, arguments.size() != 0, list).value_or(Answer());
 }
 
 }  // namespace graft::provider

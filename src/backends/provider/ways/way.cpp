@@ -7,6 +7,11 @@
 
 namespace graft::provider {
 
+Guess Inquiry::import_once(const NameParts& parts, const StubMaker& make_stub, const std::string& id) const {
+  const auto known = imported.find(id);
+  return known != imported.end() ? known->second : imported[id] = try_guess(reader, parts, make_stub, id);
+}
+
 std::string ids_of(const Objects& objects) {
   constexpr std::size_t most_listed = 20;
   Names ids;
@@ -21,6 +26,30 @@ Answer only_match(const Inquiry& inquiry, const Objects& matches, const std::str
   fail(ErrorKind::terminal,
        fmt::format("{} objects of type {} match {}: {}", matches.size(), inquiry.type().name(), means, ids_of(matches)),
        "name the right one with find.id");
+}
+
+bool tells_objects_apart(const ResourceType& type, const NamePart& part) {
+  if (part.role != NamePart::Role::scope) return part.role == NamePart::Role::own_name;
+  const std::string name = part.path.str();
+  return !type.provider().whole_identities && !name.ends_with("_arn") && !name.ends_with("key_id");
+}
+
+bool holds_whole_name(const Inquiry& inquiry, const Names& fields) {
+  return std::ranges::all_of(inquiry.likely.parts(), [&](const NamePart& part) {
+    // An id that holds one parent would hold any other that it needs.
+    const bool is_no_parent = fields.size() > 1 && part.is_required && part.role == NamePart::Role::scope;
+    return is_no_parent || !tells_objects_apart(inquiry.type(), part) || is_among(part.path.str(), fields) ||
+           is_among(part.path.str(), inquiry.type().provider().unspelt_scopes);
+  });
+}
+
+Names declared_names(const Value& fields) {
+  Names names;
+  if (!fields.is_map()) return names;
+  for (const Member& field : fields.members()) {
+    if (!field.value.is_null()) names.push_back(field.key);
+  }
+  return names;
 }
 
 bool is_anothers(const Inquiry& inquiry, const Object& object) {

@@ -166,10 +166,12 @@ void Module::declare_entries(Part& part, const Value& planned) {
 
 Part Module::part_at(const std::string& address, const Value& live, const Value& planned) {
   const PartMemo& known = memo.parts.at(address);
+  const std::optional<provider::ResourceType> type = objects.type_of(known.type);
+  const bool holds_data = type ? type->holds_data() : provider::type_holds_data(known.type);
   Part part{.address = address,
             .type = known.type,
             .place = objects.place_of(known),
-            .holds_data = !exists_only_in_state(known.type) && provider::type_holds_data(known.type),
+            .holds_data = !exists_only_in_state(known.type) && holds_data,
             .is_declared = !planned.is_null(),
             .observed = {.presence = Presence::absent},
             .token = known.tags_beneath[token_tag].str()};
@@ -183,7 +185,6 @@ Part Module::part_at(const std::string& address, const Value& live, const Value&
   observed.evidence = known.evidence;
   if (part.is_declared) return part;
   part.can_wait = !observed.aliases.empty();
-  const std::optional<provider::ResourceType> type = objects.type_of(known.type);
   if (!type) return part;
   observed.links = provider::links_of(*type, live);
   for (const provider::Field& field : type->root().parts) {

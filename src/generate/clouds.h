@@ -11,9 +11,9 @@
 namespace graft::generate {
 
 // The clouds that the caller's environment leads to, one for each provider. Threads may share it.
-class Estate {
+class Clouds {
  public:
-  explicit Estate(provider::Providers& providers) : providers_(providers) {}
+  explicit Clouds(provider::Providers& providers) : providers_(providers) {}
 
   // Contacts no cloud. Throws an input error if no installed provider has the type.
   provider::ResourceType type(const std::string& name);
@@ -30,7 +30,7 @@ class Estate {
   provider::Providers& providers_;
   Mutex mutex_;
   std::map<std::string, Value> configs_ ABSL_GUARDED_BY(mutex_);
-  std::map<std::string, std::shared_ptr<provider::Cloud>> clouds_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, std::shared_ptr<provider::Cloud>> connected_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::generate
