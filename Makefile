@@ -5,7 +5,7 @@ DIST ?= dist
 JOBS ?= $(shell nproc)
 ninja = ninja -j$(JOBS) -C
 
-.PHONY: build install package schema test unit e2e simulate soak bench demo sandbox lint sanitize fuzz configure clean
+.PHONY: build install package schema test unit e2e simulate soak bench upgrades demo sandbox lint sanitize fuzz configure clean
 
 build: configure
 	@$(ninja) build graft
@@ -48,6 +48,9 @@ soak: build
 
 bench: build
 	@scripts/in-sandbox --offline -m bench $(ARGS)
+
+upgrades: build
+	@scripts/in-sandbox --offline scripts/upgrades.py $(ARGS)
 
 demo: build
 	@scripts/in-sandbox --offline -m sandbox demo

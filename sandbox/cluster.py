@@ -25,8 +25,9 @@ _AUDIT_POLICY = {
 class Cluster:
     """etcd, kube-apiserver and kube-controller-manager. There is no kubelet, so no Pod runs."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *api_flags: str) -> None:
         self.home = home
+        self._api_flags = api_flags
         self.port = free_port()
         self.url = f"https://127.0.0.1:{self.port}"
         self.ca = home / "certs" / "apiserver.crt"
@@ -71,6 +72,7 @@ class Cluster:
             f"--audit-policy-file={self.home}/audit.json",
             f"--audit-log-path={self.home}/audit.log",
             "--audit-log-maxsize=4000",
+            *self._api_flags,
         )
         eventually(lambda: self._exchange("GET", "/readyz")[0] == 200, "kube-apiserver", seconds=180)
 

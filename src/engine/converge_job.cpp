@@ -4,6 +4,7 @@
 
 #include "core/secrets.h"
 #include "engine/run.h"
+#include "engine/takeover.h"
 
 namespace graft::engine {
 namespace {
@@ -206,8 +207,11 @@ void ConvergeJob::decide_present() {
               .finishes = policy::is_unfinished(subject_.record.get(), observed_)};
   policy::EntryFacts facts{subject_.entries, observed_.entries, write.record.entries, write.record.salt,
                            subject_.unknown_entries};
+  const Takeover takeover = decide_takeover(seen(), run_.removals, facts);
+  write.takes_over = takeover.is_due;
   write.entries = run_.removals.plan_entries(seen(), facts, subject_.id);
   write.preview = preview_update(write, policy::narrowed(policy::standing_of(subject_, observed_)).update);
+  if (!takeover.obstacle.empty()) write.preview.notes.push_back(takeover.obstacle);
 
   policy::Decision decision;
   if (parts_) {

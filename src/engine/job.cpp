@@ -132,7 +132,8 @@ Change Job::change_for(Operation operation, const Write& write) const {
           .also_deletes = [this](const std::string& name) { return also_deletes(name); },
           .departures = write.departures,
           .reverts = write.reverts,
-          .stays = write.stays};
+          .stays = write.stays,
+          .takes_over = write.takes_over};
 }
 
 Preview Job::preview(Operation operation, const Write& write) const {
@@ -147,6 +148,7 @@ void Job::describe(const policy::Decision& decision, const Write& write) {
   for (const EntryEdit& edit : write.entries.edits) row_.changes.push_back(change_of(edit));
   row_.changes.insert(row_.changes.end(), write.preview.changes.begin(), write.preview.changes.end());
   row_.notes = write.preview.notes;
+  if (write.preview.advice) run_.advise(row_.id, *write.preview.advice);
   if (decision.operation == Operation::update) {
     for (const Conflict& conflict : write.preview.conflicts) note_takeover(conflict, row_.changes, row_.notes);
   }

@@ -33,6 +33,7 @@ struct Write {
   bool stays = false;                      // see Change
   bool replaces = false;                   // it is the create of a replacement
   std::optional<policy::Rewrite> rewrite;  // set once it is journalled, if it changes an object that is there
+  bool takes_over = false;
 };
 
 // One object's way from an observation to a result: observe, decide, journal, write, and again if need be.

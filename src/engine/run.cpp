@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/json_writer.h"
+#include "core/text.h"
 
 namespace graft::engine {
 
@@ -88,6 +89,12 @@ void Run::warn(Error warning) {
   warnings_.push_back(std::move(warning));
 }
 
+void Run::advise(const std::string& id, const Error& advice) {
+  if (pass.patience() != Patience::assumes_it) return;
+  const Lock lock(mutex_);
+  advised_[{advice.message, advice.hint}].insert(id);
+}
+
 void Run::warn_of_unproven(const std::string& id, Position position) {
   warn({.message = fmt::format("{}: graft cannot prove that it created it, and will leave it at teardown", id),
         .hint = "delete: always would remove it, even if it was there before",
@@ -100,6 +107,10 @@ void Run::finish(Report& report) {
   report.places = places_;
   const Lock lock(mutex_);
   report.warnings.insert(report.warnings.end(), warnings_.begin(), warnings_.end());
+  for (const auto& [advice, ids] : advised_) {
+    report.warnings.push_back(
+        {.message = join_some({ids.begin(), ids.end()}, 3) + ": " + advice.first, .hint = advice.second});
+  }
 }
 
 }  // namespace graft::engine

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,7 @@ class Run {
 
   void announce(Progress::Step step, const Row& row);
   void warn(Error warning);
+  void advise(const std::string& id, const Error& advice);  // one warning of a plan names all the ids
   void warn_of_unproven(const std::string& id, Position position);
   void finish(Report& report);  // adds the places and warnings
 
@@ -55,6 +57,7 @@ class Run {
  private:
   Mutex mutex_;
   std::vector<Error> warnings_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> advised_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::string> places_;
   std::map<std::string, std::unique_ptr<Connection>> connections_;
 };

@@ -149,6 +149,7 @@ struct Change {
   std::vector<EntryEdit> reverts;     // fields to set back, by paths that lead through maps alone
   // The resource stays in the stack: a release gives up no claim, and a parent keeps the parts that are not deleted.
   bool stays = false;
+  bool takes_over = false;  // for an update: the lifecycle's `takeover`, if nothing stands in its way
 };
 
 // A declared field that someone else holds with another value.
@@ -170,6 +171,7 @@ struct Preview {
   Value planned;                       // Observation::value as it would be afterwards; null if nothing changes
   std::optional<Value> memo;           // replaces Record::memo, before any write
   std::any detail;                     // the backend's own, handed to write
+  std::optional<Error> advice;         // a plan gives it once, however many resources have it
 };
 
 struct Written {

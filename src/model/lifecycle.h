@@ -32,6 +32,7 @@ struct Lifecycle {
   bool cascade = false;
 
   bool only_watches() const { return create == Create::never && !update && on_delete == Teardown::abandon; }
+  bool only_contributes() const { return create == Create::never && on_delete == Teardown::release; }
   bool is_initial(std::string_view path) const;
   bool is_exclusive(std::string_view path) const;
   bool operator==(const Lifecycle&) const = default;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/kubernetes/merge.h"
 #include "backends/kubernetes/quantity.h"
 #include "core/encoding.h"
 #include "core/json_writer.h"
@@ -67,12 +68,6 @@ bool would_drop_items(const Value& declared, const Value& live, const Type& type
          });
 }
 
-bool has_unknown_key(const Value& item, const Type& list) {
-  if (list.keys.empty()) return item.contains_unknown();
-  return item.is_unknown() || std::any_of(list.keys.begin(), list.keys.end(),
-                                          [&](const std::string& key) { return item[key].is_unknown(); });
-}
-
 class Comparison {
  public:
   void visit(const Value& declared, const Value& live, const Type& type, const Trail& trail) {
@@ -102,15 +97,30 @@ class Comparison {
     if (std::any_of(items.begin(), items.end(), [&](const Value& item) { return has_unknown_key(item, type); })) {
       return add(Difference::Kind::value, Value::unknown(), live, type, trail);
     }
+    const std::size_t start = found.size();
+    Likeness repeats = Likeness::same;
     std::vector<std::size_t> places;
     for (std::size_t index = 0; index < items.size(); ++index) {
       const std::size_t at = find_item(live.items(), items[index], type);
-      if (at == live.size()) {
+      const Value wanted = items_with_key_of(items[index], declared, type);
+      const Value present = items_with_key_of(items[index], live, type);
+      if (wanted.size() > 1 || present.size() > 1) {
+        repeats = std::max(repeats, likeness(wanted, present, type));
+      } else if (at == live.size()) {
         add(Difference::Kind::value, items[index], {}, type.item(), trail.into(type, items, index));
       } else if (!type.keys.empty()) {
         visit(items[index], live.items()[at], type.item(), trail.into(type, items, index));
         places.push_back(at);
       }
+    }
+    if (repeats != Likeness::same) {  // no field names one of several items with one key, so the list differs whole
+      const bool is_plain = repeats == Likeness::different || !std::is_sorted(places.begin(), places.end()) ||
+                            std::any_of(found.begin() + static_cast<std::ptrdiff_t>(start), found.end(),
+                                        [](const Difference& each) { return each.kind != Difference::Kind::doubtful; });
+      found.resize(start);
+      add(is_plain ? Difference::Kind::value : Difference::Kind::doubtful, merged(live, declared, type), live, type,
+          trail);
+      return;
     }
     // Order has meaning for init containers, and for variables that refer to one another.
     if (std::is_sorted(places.begin(), places.end())) return;
@@ -159,6 +169,16 @@ void drop_initial(Value& declared, const Value& live, const Type& type, bool who
 std::string Difference::digest() const {
   constexpr std::size_t digits = 16;
   return sha256_hex(to_json(Value::list({path, live, declared}))).substr(0, digits);
+}
+
+bool is_alike(const Value& declared, const Value& live, const Type& type) {
+  return likeness(declared, live, type) != Likeness::different;
+}
+
+std::size_t count_alike_members(const Value& declared, const Value& live, const Type& type) {
+  return std::ranges::count_if(declared.members(), [&](const Member& member) {
+    return is_alike(member.value, live[member.key], type.member_or_any(member.key));
+  });
 }
 
 std::vector<Difference> differences(const Value& declared, const Value& live, const Type& type) {

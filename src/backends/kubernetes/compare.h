@@ -28,6 +28,10 @@ struct Difference {
   std::string digest() const;
 };
 
+// Whether a value that is written whole is the live one, but for what the server may have added or left out.
+bool is_alike(const Value& declared, const Value& live, const Type& type);
+std::size_t count_alike_members(const Value& declared, const Value& live, const Type& type);
+
 // Compares by meaning, and looks at declared fields only.
 std::vector<Difference> differences(const Value& declared, const Value& live, const Type& type);
 

@@ -3,48 +3,43 @@
 #include <algorithm>
 
 #include "backends/kubernetes/manifest.h"
+#include "backends/kubernetes/merge.h"
 #include "core/path.h"
 
 namespace graft::kubernetes {
 namespace {
 
-// The outermost part of `field` that `tree` lacks; empty if it lacks none, or if that cannot be told yet.
-Field outermost_missing(const Value& tree, const Field& field) {
-  const Value* here = &tree;
-  for (auto step = field.begin(); step != field.end(); ++step) {
-    const Value* next = find_step(*here, *step);
-    if (next == nullptr && (here->is_unknown() || (here->is_list() && here->contains_unknown()))) return {};
-    // An empty list in an apply holds on to nothing.
-    const bool is_hollow = next != nullptr && step + 1 != field.end() && next->is_list() && next->size() == 0;
-    if (next == nullptr || is_hollow) return {field.begin(), step + 1};
-    here = next;
-  }
-  return {};
+// A manifest leaves a place for what a controller puts there, such as a webhook's certificate.
+bool is_placeholder(const Difference& difference) {
+  if (difference.kind != Difference::Kind::value || difference.live.is_null()) return false;
+  if (difference.field.empty() || difference.field.back() != "f:caBundle") return difference.declared == Value::list();
+  return difference.declared == Value("") || difference.declared == Value("Cg==");  // a line feed, in base64
 }
 
-bool may_remove(const Field& field, const FieldOwners& owners, const BackendState& state) {
-  if (!state.added.contains(field) || owners.is_shared(field)) return false;
-  for (auto part = owners.ours().lower_bound(field); part != owners.ours().end() && lies_within(*part, field); ++part) {
-    if (!state.added.contains(*part)) return false;
+// The controller that has filled a placeholder in; empty if anyone else has set it.
+std::string filler_of(const Difference& difference, const Subject& subject, const Type& type,
+                      const Observation& observed) {
+  const BackendState state = BackendState::read(stored_state_of(subject, observed));
+  if (state.footprint.had_items(difference.field)) return {};
+  if (subject.lifecycle.conflict && difference.declared.is_list()) return {};
+  const FieldOwners owners(detail_of(observed).managed_fields, {subject.stack, subject.slot});
+  const Appliers appliers = appliers_among(owners, subject.body, observed.value, type, state.loans,
+                                           state.has_taken_over || was_created(subject, observed));
+  std::string filler;
+  for (const Holder& holder : owners.others()) {
+    if (!holder.holds(difference.field)) continue;
+    if (is_applier(holder, appliers) || is_hand_edit(holder.name()) || FieldManager::stack_of(holder.name())) return {};
+    filler = holder.name();
   }
-  return true;
+  return filler;
 }
 
-// The outermost dropped fields that are graft's alone to remove.
-FieldSet fields_to_remove(const Value& declared, const Value& live, const FieldOwners& owners,
-                          const BackendState& state) {
-  FieldSet removed;
-  for (const Field& claim : owners.ours()) {
-    for (Field field = outermost_missing(declared, claim); !field.empty(); field.push_back(claim[field.size()])) {
-      if (removed.contains(field)) break;
-      if (may_remove(field, owners, state)) {
-        if (find_field(live, field) != nullptr) removed.insert(field);
-        break;
-      }
-      if (field.size() == claim.size()) break;
-    }
+void remove_from(Value& object, const Removals& removals) {
+  for (const Removal& removal : removals) {
+    if (!removal.successor.is_null() && find_field(object, removal.field) != nullptr)
+      put_field(object, removal.field, removal.successor, {});
+    erase_field(object, removal.field);
   }
-  return removed;
 }
 
 void retain_claimed(Draft& draft, const Value& live, const FieldOwners& owners) {
@@ -77,11 +72,22 @@ void add_entries(Draft& draft, const Subject& subject, const std::vector<EntryEd
 
 }  // namespace
 
-Contrast contrast(const Subject& subject, const Address& address, const Type& type, const Value& live,
+Contrast contrast(const Subject& subject, const Address& address, const Type& type, const Observation& observed,
                   const BackendState& state) {
+  const Value& live = observed.value;
   Contrast result{without_initial(without_entries(subject.body, address), live, type, subject.lifecycle.initial)};
+  // The cluster writes an aggregated role's rules, whatever is sent.
+  if (address.is("rbac.authorization.k8s.io", "ClusterRole") && result.enforced.contains("aggregationRule"))
+    result.enforced.erase("rules");
   for (Difference& difference : differences(result.enforced, live, type)) {
     if (difference.path == "apiVersion") continue;  // the declared version is not served yet
+    if (const std::string filler = is_placeholder(difference) ? filler_of(difference, subject, type, observed) : "";
+        !filler.empty()) {
+      result.notes.push_back(
+          fmt::format("{} is declared empty, and stays as {} has filled it", difference.path, filler));
+      erase_field(result.enforced, difference.field);
+      continue;
+    }
     const bool is_settled = !state.settled.empty() && state.settled.contains(difference.digest());
     (is_settled ? result.settled : result.open).push_back(std::move(difference));
   }
@@ -94,19 +100,16 @@ std::vector<EntryEdit> edits_to_make(const std::vector<EntryEdit>& edits, const 
   return kept;
 }
 
-Draft draft_update(const Subject& subject, const Contrast& contrast, const Value& live, const FieldOwners& owners,
-                   const BackendState& state, const std::vector<EntryEdit>& edits) {
+Draft draft_update(const Situation& situation, const Contrast& contrast, const Removals& removals) {
+  const Value& live = situation.live;
   Draft draft{.applied = contrast.enforced, .planned = live};
   for (const Difference& difference : contrast.settled) {
     // What admission added to such a list when the object was made, it may not add again.
     if (difference.drops_items) put_field(draft.applied, difference.field, difference.live, live);
   }
-  for (const Field& field : fields_to_remove(subject.body, live, owners, state)) {
-    draft.removals.push_back({path_of(field, live), *find_field(live, field), {}});
-    erase_field(draft.planned, field);
-  }
-  add_entries(draft, subject, edits);
-  retain_claimed(draft, live, owners);
+  remove_from(draft.planned, removals);
+  add_entries(draft, situation.subject, situation.edits);
+  retain_claimed(draft, live, situation.owners);
   for (const Difference& difference : contrast.open) {
     if (difference.field.empty()) {
       draft.planned = difference.declared;
@@ -114,6 +117,13 @@ Draft draft_update(const Subject& subject, const Contrast& contrast, const Value
       put_field(draft.planned, difference.field, difference.declared, contrast.enforced);
     }
   }
+  for (const Removal& removal : removals) erase_field(draft.planned, removal.field);  // a list may have been put whole
+
+  const bool apply_will_do = !obstacle_to_apply(draft.applied, situation.type) &&
+                             std::all_of(removals.begin(), removals.end(), [&](const Removal& removal) {
+                               return situation.owners.is_removed_by_apply(removal.field);
+                             });
+  if (!apply_will_do) draft.patch = merge_patch_between(live, merged(draft.planned, draft.applied, situation.type));
   return draft;
 }
 

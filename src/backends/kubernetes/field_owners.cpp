@@ -24,6 +24,15 @@ Value with_fields(Value entry, const FieldSet& fields) {
   return entry;
 }
 
+// Unlike an apply, any other write claims each map and list that it makes, beside what is in them.
+void drop_containers(FieldSet& fields) {
+  for (auto field = fields.begin(); field != fields.end();) {
+    const auto next = std::next(field);
+    const bool is_container = !names_item(*field) && next != fields.end() && lies_within(*next, *field);
+    field = is_container ? fields.erase(field) : next;
+  }
+}
+
 void hand_back(std::vector<Holder>& holders, const Loan& loan, const FieldSet& given_up) {
   FieldSet due;
   std::set_intersection(loan.fields.begin(), loan.fields.end(), given_up.begin(), given_up.end(),
@@ -42,13 +51,20 @@ void hand_back(std::vector<Holder>& holders, const Loan& loan, const FieldSet& g
 
 }  // namespace
 
+bool Holder::holds(const Field& field) const {
+  if (touches(fields, field)) return true;
+  // Who applies a Secret's stringData is on record for that, though the server keeps it as data.
+  if (field.empty() || field.front() != "f:data" || !entry["fieldsV1"].contains("f:stringData")) return false;
+  return field.size() == 1 || entry["fieldsV1"]["f:stringData"].contains(field[1]);
+}
+
 Value Holder::identity() const {
   Value identity = entry;
   for (const char* key : {"fieldsType", "fieldsV1", "time"}) identity.erase(key);
   return identity;
 }
 
-FieldOwners::FieldOwners(const Value& managed_fields, const FieldManager& manager) {
+FieldOwners::FieldOwners(const Value& managed_fields, const FieldManager& manager) : name_(manager.name()) {
   for (const Value& entry : managed_fields.items()) {
     FieldSet fields = read_fields(entry["fieldsV1"]);
     const std::string& name = entry["manager"].str();
@@ -60,7 +76,7 @@ FieldOwners::FieldOwners(const Value& managed_fields, const FieldManager& manage
     if (is_our_apply(entry, manager)) {
       applied_ = entry;
     } else {
-      has_stray_ = true;
+      stray_ = entry;
     }
   }
 }
@@ -76,26 +92,52 @@ bool FieldOwners::any_outside(const Value& managed_fields, const FieldManager& m
   });
 }
 
+bool FieldOwners::is_all_declared(const Value& entry, const Value& declared) {
+  return all_declared(entry["fieldsV1"], declared);
+}
+
 bool FieldOwners::is_shared(const Field& field) const {
-  const bool is_item = !field.back().starts_with("f:");
   return std::any_of(others_.begin(), others_.end(), [&](const Holder& holder) {
-    // That name stands for whoever wrote before the server kept track, and wants nothing.
-    if (holder.name() == "before-first-apply") return false;
-    return is_item ? holder.fields.contains(field) : touches(holder.fields, field);
+    if (holder.name() == unknown_writer) return false;
+    return names_item(field) ? holder.fields.contains(field) : touches(holder.fields, field);
   });
 }
 
-std::optional<Value> FieldOwners::narrowed_to(const Value& declared, const std::vector<Loan>& loans) const {
-  FieldSet kept = read_fields(applied_["fieldsV1"]);
+bool FieldOwners::is_removed_by_apply(const Field& field) const {
+  return stray_.is_null() && (names_item(field) ? ours_.contains(field) : touches(ours_, field)) &&
+         std::none_of(others_.begin(), others_.end(), [&](const Holder& holder) { return holder.holds(field); });
+}
+
+std::optional<Value> FieldOwners::narrowed_to(const Value& declared, const std::vector<Loan>& loans,
+                                              const std::set<std::string>& succeeded) const {
+  Value own = applied_.is_null() ? stray_ : applied_;
+  FieldSet kept = ours_;
+  std::vector<Holder> holders;
+  for (const Holder& holder : others_) {
+    if (!succeeded.contains(holder.name()) || !holder.entry["subresource"].is_null()) {
+      holders.push_back(holder);
+      continue;
+    }
+    kept.insert(holder.fields.begin(), holder.fields.end());
+    if (own.is_null()) own = holder.entry;
+  }
   std::erase_if(kept, [&](const Field& field) { return find_field(declared, field) == nullptr; });
   FieldSet given_up;
   std::set_difference(ours_.begin(), ours_.end(), kept.begin(), kept.end(), std::inserter(given_up, given_up.end()));
-  if (given_up.empty() && !has_stray_) return std::nullopt;
+  const bool is_plain = stray_.is_null() && holders.size() == others_.size();
+  if (given_up.empty() && is_plain) return std::nullopt;
+  if (!is_plain) drop_containers(kept);
 
-  std::vector<Holder> holders = others_;
-  for (const Loan& loan : loans) hand_back(holders, loan, given_up);
+  for (const Loan& loan : loans) {
+    if (!succeeded.contains(loan.lender["manager"].str())) hand_back(holders, loan, given_up);
+  }
   Value entries = Value::list();
-  if (!kept.empty()) entries.push_back(with_fields(applied_, kept));
+  if (!kept.empty()) {
+    own.set("manager", name_);
+    own.set("operation", "Apply");
+    own.set("apiVersion", declared["apiVersion"]);
+    entries.push_back(with_fields(own, kept));
+  }
   for (const Holder& holder : holders) entries.push_back(holder.entry);
   if (entries.size() == 0) entries.push_back(Value::map());  // the server takes an empty list for "no change"
   return entries;

@@ -40,6 +40,12 @@ bool has_keys(const Value& item, const Value& keys) {
   return any;
 }
 
+bool has_same_key(const Value& item, const Value& other, const Type& list) {
+  if (list.keys.empty()) return other == item;
+  return std::all_of(list.keys.begin(), list.keys.end(),
+                     [&](const std::string& key) { return other[key] == item[key]; });
+}
+
 std::size_t index_of_step(const Value::Items& items, std::string_view step) {
   const Value content = step_content(step);
   const auto matches = [&](const Value& item) { return step[0] == 'k' ? has_keys(item, content) : item == content; };
@@ -92,6 +98,12 @@ Value write_fields(const FieldSet& fields) {
   return root;
 }
 
+std::string packed_fields(const FieldSet& fields) { return fields.empty() ? "" : to_json(write_fields(fields)); }
+
+FieldSet unpacked_fields(const std::string& text) {
+  return text.empty() ? FieldSet() : read_fields(input::parse_json(text, "a list of fields in the ledger"));
+}
+
 void add_fields(FieldSet& fields, Field field, const Value& value, const Type& type) {
   if (!field.empty()) fields.insert(field);
   if (!type.merges(value)) return;
@@ -116,6 +128,15 @@ Field field_at(std::string_view path) {
   return field;
 }
 
+bool names_item(const Field& field) { return !field.empty() && !names_member(field.back()); }
+
+const Type& type_at(const Type& root, const Field& field) {
+  const Type* type = &root;
+  for (const std::string& step : field)
+    type = names_member(step) ? &type->member_or_any(step.substr(2)) : &type->item();
+  return *type;
+}
+
 bool lies_within(const Field& field, const Field& ancestor) {
   return field.size() >= ancestor.size() && std::equal(ancestor.begin(), ancestor.end(), field.begin());
 }
@@ -135,12 +156,22 @@ std::string item_step(const Value& item, const Type& list) {
 }
 
 std::size_t find_item(const Value::Items& items, const Value& item, const Type& list) {
-  const auto matches = [&](const Value& other) {
-    if (list.keys.empty()) return other == item;
-    return std::all_of(list.keys.begin(), list.keys.end(),
-                       [&](const std::string& key) { return other[key] == item[key]; });
-  };
+  const auto matches = [&](const Value& other) { return has_same_key(item, other, list); };
   return static_cast<std::size_t>(std::find_if(items.begin(), items.end(), matches) - items.begin());
+}
+
+Value items_with_key_of(const Value& item, const Value& items, const Type& list) {
+  Value found = Value::list();
+  for (const Value& other : items.items()) {
+    if (has_same_key(item, other, list)) found.push_back(other);
+  }
+  return found;
+}
+
+bool has_unknown_key(const Value& item, const Type& list) {
+  if (list.keys.empty()) return item.contains_unknown();
+  return item.is_unknown() || std::any_of(list.keys.begin(), list.keys.end(),
+                                          [&](const std::string& key) { return item[key].is_unknown(); });
 }
 
 const Value* find_step(const Value& parent, std::string_view step) {
@@ -156,6 +187,19 @@ const Value* find_field(const Value& root, const Field& field) {
   return here;
 }
 
+Field outermost_missing(const Value& tree, const Field& field) {
+  const Value* here = &tree;
+  for (auto step = field.begin(); step != field.end(); ++step) {
+    const Value* next = find_step(*here, *step);
+    if (next == nullptr && (here->is_unknown() || (here->is_list() && here->contains_unknown()))) return {};
+    // An empty list in an apply holds on to nothing.
+    const bool is_hollow = next != nullptr && step + 1 != field.end() && next->is_list() && next->size() == 0;
+    if (next == nullptr || is_hollow) return {field.begin(), step + 1};
+    here = next;
+  }
+  return {};
+}
+
 void erase_field(Value& root, const Field& field) {
   if (find_field(root, field) == nullptr) return;
   Value& parent = edit_parent(root, field);
@@ -163,7 +207,8 @@ void erase_field(Value& root, const Field& field) {
     parent.erase(field.back().substr(2));
   } else {
     Value::Items& items = parent.edit_items();
-    items.erase(items.begin() + static_cast<std::ptrdiff_t>(index_of_step(items, field.back())));
+    for (std::size_t at = 0; (at = index_of_step(items, field.back())) < items.size();)
+      items.erase(items.begin() + static_cast<std::ptrdiff_t>(at));
   }
 }
 

@@ -82,4 +82,14 @@ std::string Kinds::hint_for_unknown(const std::string& api_version, const std::s
   return near.empty() ? "install its CustomResourceDefinition first, or add that to the stack" : near;
 }
 
+void Kinds::learn_default(std::string text) {
+  const Lock lock(mutex_);
+  defaults_.insert(std::move(text));
+}
+
+bool Kinds::is_default(const std::string& text) {
+  const Lock lock(mutex_);
+  return defaults_.contains(text);
+}
+
 }  // namespace graft::kubernetes

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "backends/kubernetes/schema.h"
@@ -35,6 +36,9 @@ class Kinds {
                                                        const std::string& api_version);
   void forget(const kube::ApiResource& resource);
   std::string hint_for_unknown(const std::string& api_version, const std::string& kind);
+  // Values that the server was seen to fill in, each as any text that names it.
+  void learn_default(std::string text);
+  bool is_default(const std::string& text);
 
  private:
   using Key = std::pair<std::string, std::string>;
@@ -45,6 +49,7 @@ class Kinds {
   std::map<Key, Form> published_ ABSL_GUARDED_BY(mutex_);
   std::map<Key, Clock::time_point> updated_ ABSL_GUARDED_BY(mutex_);
   std::map<Key, std::shared_ptr<const kube::ApiResource>> resources_ ABSL_GUARDED_BY(mutex_);
+  std::set<std::string> defaults_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace graft::kubernetes

@@ -1,5 +1,6 @@
 #include "backends/kubernetes/manifest.h"
 
+#include <algorithm>
 #include <span>
 
 #include "backends/kubernetes/builtin_kinds.h"
@@ -18,6 +19,7 @@ constexpr std::string_view last_applied = "kubectl.kubernetes.io/last-applied-co
 struct EntryMap {
   std::string text;
   Path path = Path::parse(text);
+  Field field = field_at(text);
 };
 
 std::span<const EntryMap> entry_maps(const Address& address) {
@@ -179,6 +181,10 @@ void mark_secrets(Value& object, const Address& address) {
   }
 }
 
+bool is_entry_map(const Field& field, const Address& address) {
+  return std::ranges::any_of(entry_maps(address), [&](const EntryMap& map) { return map.field == field; });
+}
+
 Value entries_of(const Value& object, const Address& address) {
   std::size_t count = 0;
   for (const EntryMap& map : entry_maps(address)) {
@@ -208,6 +214,18 @@ Value without_entries(Value manifest, const Address& address) {
   for (const EntryMap& map : entry_maps(address)) {
     const Value* found = map.path.find_in(manifest);
     if (found != nullptr && !found->is_unknown()) map.path.erase_in(manifest);
+  }
+  return manifest;
+}
+
+Value without_identity(Value manifest) {
+  manifest.erase("apiVersion");
+  manifest.erase("kind");
+  if (manifest["metadata"].is_map()) {
+    Value& metadata = manifest.edit("metadata");
+    metadata.erase("name");
+    metadata.erase("namespace");
+    if (metadata.size() == 0) manifest.erase("metadata");
   }
   return manifest;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/kubernetes/address.h"
+#include "backends/kubernetes/fields.h"
 #include "core/error.h"
 #include "core/value.h"
 
@@ -22,8 +23,10 @@ Value without_server_fields(Value manifest);
 void normalise_entries(Value& manifest, const Address& address, Diagnostics& diagnostics);
 void mark_secrets(Value& object, const Address& address);
 
+bool is_entry_map(const Field& field, const Address& address);
 Value entries_of(const Value& object, const Address& address);  // from path to value
 std::vector<std::string> unknown_entry_maps(const Value& manifest, const Address& address);
 Value without_entries(Value manifest, const Address& address);
+Value without_identity(Value manifest);
 
 }  // namespace graft::kubernetes

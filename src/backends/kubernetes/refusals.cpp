@@ -5,6 +5,7 @@
 
 #include "core/path.h"
 #include "core/quotations.h"
+#include "core/text.h"
 
 namespace graft::kubernetes {
 namespace {
@@ -23,6 +24,43 @@ bool says_immutable(std::string_view message) {
   return std::any_of(phrases.begin(), phrases.end(), holds) || (holds("updates to ") && holds(" are forbidden"));
 }
 
+// Most kinds give the code "Forbidden" for it. The others, and a custom resource's rules, say so in words.
+bool says_exclusive(std::string_view message) {
+  constexpr std::array phrases{"may not be specified when",
+                               "more than one",
+                               "only allowed",
+                               "can only be set",
+                               "may only be",
+                               "be both",
+                               "both be",
+                               "not both",
+                               "only one",
+                               "exactly one",
+                               "at most one",
+                               "mutually exclusive",
+                               "must not be set",
+                               "must be empty",
+                               "must be nil",
+                               "cannot be set",
+                               "together"};
+  const std::string text = lower(message);
+  const Quotations quotations(text);
+  return std::any_of(phrases.begin(), phrases.end(), [&](const char* each) { return quotations.says_itself(each); });
+}
+
+std::string without_indexes(std::string_view path) {
+  std::string plain;
+  bool is_inside = false;
+  for (const char letter : path) {
+    if (letter == '[' || letter == ']') {
+      is_inside = letter == '[';
+    } else if (!is_inside) {
+      plain += letter;
+    }
+  }
+  return plain == "<nil>" ? "" : plain;
+}
+
 bool is_kept_by_stateful_set(std::string_view path) {
   constexpr std::array changeable{"spec.replicas",
                                   "spec.ordinals",
@@ -35,6 +73,21 @@ bool is_kept_by_stateful_set(std::string_view path) {
 }
 
 }  // namespace
+
+std::vector<Objection> objections_in(const kube::ApiFailure& failure) {
+  std::vector<Objection> objections;
+  if (failure.code() != 422) return objections;
+  for (const Value& cause : failure.status()["details"]["causes"].items()) {
+    const std::string& message = cause["message"].str();
+    Objection objection{cause["reason"].str(), without_indexes(cause["field"].str()), says_immutable(message)};
+    objection.is_duplicate = objection.reason == "FieldValueDuplicate";
+    // An admission policy's refusal has no field, and says nothing of the object's own form.
+    objection.is_exclusion = !objection.is_immutable && !cause["field"].str().empty() &&
+                             (objection.reason == "FieldValueForbidden" || says_exclusive(message));
+    objections.push_back(std::move(objection));
+  }
+  return objections;
+}
 
 std::vector<std::string> immutable_paths(const kube::ApiFailure& failure, const std::vector<Difference>& changed) {
   if (failure.code() != 422 || missed_precondition(failure)) return {};

@@ -10,6 +10,16 @@
 // What the API server means when it refuses a write.
 namespace graft::kubernetes {
 
+// One reason for which an object is invalid.
+struct Objection {
+  std::string reason;
+  std::string path;  // without indexes; empty if the server gives none
+  bool is_immutable = false;
+  bool is_duplicate = false;
+  bool is_exclusion = false;  // a field may not be there at all, given another
+};
+std::vector<Objection> objections_in(const kube::ApiFailure& failure);  // none unless it is invalid
+
 // The paths that only a new object could have. Empty if anything else is wrong too, since a replacement would then
 // delete the object and fail to make it again.
 std::vector<std::string> immutable_paths(const kube::ApiFailure& failure, const std::vector<Difference>& changed);

@@ -1,5 +1,7 @@
 #include "backends/kubernetes/task.h"
 
+#include "backends/kubernetes/manifest.h"
+
 namespace graft::kubernetes {
 
 std::shared_ptr<const Type> Task::type() const {
@@ -20,6 +22,27 @@ kube::Call Task::apply(const kube::ApiResource& resource, Value body, bool dry_r
           .path = path_in(resource) + "&force=true&fieldValidation=Ignore" + (dry_run ? "&dryRun=All" : ""),
           .body = std::move(body),
           .content_type = kube::apply_patch};
+}
+
+kube::Call Task::update(const kube::ApiResource& resource, const Draft& draft, bool dry_run) const {
+  if (draft.patch.is_null()) return apply(resource, draft.applied, dry_run);
+  return {.method = "PATCH",
+          .path = path_in(resource) + "&fieldValidation=Strict" + (dry_run ? "&dryRun=All" : ""),
+          .body = draft.patch,
+          .content_type = kube::merge_patch};
+}
+
+kube::Call Task::post(const kube::ApiResource& resource, bool dry_run) const {
+  return {.method = "POST",
+          .path = resource.collection(address.space) + "?fieldManager=" + http::escape(manager.name()) +
+                  "&fieldValidation=Strict" + (dry_run ? "&dryRun=All" : ""),
+          .body = subject.body};
+}
+
+// The record names each entry of an object that graft made.
+Footprint Task::footprint(const Value& live, const Type& type) const {
+  const bool is_own = change.operation == Operation::create || was_created(subject, change.observed);
+  return Footprint::of(without_identity(is_own ? without_entries(subject.body, address) : subject.body), live, type);
 }
 
 }  // namespace graft::kubernetes

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "backends/kubernetes/address.h"
+#include "backends/kubernetes/draft.h"
 #include "backends/kubernetes/field_manager.h"
 #include "backends/kubernetes/kinds.h"
 #include "backends/kubernetes/live.h"
@@ -23,6 +24,15 @@ struct Task {
   std::shared_ptr<const Type> type() const;
   std::string path_in(const kube::ApiResource& resource) const;  // with the field manager as its query
   kube::Call apply(const kube::ApiResource& resource, Value body, bool dry_run = false) const;
+  kube::Call update(const kube::ApiResource& resource, const Draft& draft, bool dry_run = false) const;
+  kube::Call post(const kube::ApiResource& resource, bool dry_run = false) const;  // a create that is no apply
+  Footprint footprint(const Value& live, const Type& type) const;
+};
+
+// Preview::detail of an update.
+struct UpdateDetail {
+  Removals removals;
+  Appliers appliers;
 };
 
 Preview preview_create(const Task& task);

@@ -119,17 +119,7 @@ class Typist {
       if (part) result.edit_items()[index] = std::move(*part);
       changed = changed || part;
     }
-    if (!type.atomic) refuse_repeats(result, type, trail);
     return changed ? Retyped(std::move(result)) : std::nullopt;
-  }
-
-  void refuse_repeats(const Value& list, const Type& type, const Trail& trail) {
-    std::set<std::string> seen;
-    for (const Value& item : list.items()) {
-      if (item.contains_unknown() || seen.insert(item_step(item, type)).second) continue;
-      diagnostics_.error(item.position(), fmt::format("{} has this item twice", trail.path()),
-                         type.keys.empty() ? "" : "its items are told apart by " + join(type.keys, " and "));
-    }
   }
 
   Diagnostics& diagnostics_;

@@ -7,7 +7,7 @@
 namespace graft::kubernetes {
 
 // The manifest with each scalar as its field takes it, null fields left out, and the keys of list items filled in.
-// Reports unknown fields, values of the wrong kind and repeated list items.
+// Reports unknown fields, and values of the wrong kind.
 Value typed(const Value& manifest, const Type& type, Diagnostics& diagnostics);
 
 }  // namespace graft::kubernetes

@@ -1,10 +1,11 @@
 #include <algorithm>
 
+#include "backends/kubernetes/advice.h"
 #include "backends/kubernetes/draft.h"
 #include "backends/kubernetes/manifest.h"
+#include "backends/kubernetes/merge.h"
 #include "backends/kubernetes/reader.h"
 #include "backends/kubernetes/refusals.h"
-#include "backends/kubernetes/strategy.h"
 #include "backends/kubernetes/task.h"
 #include "core/path.h"
 
@@ -37,35 +38,51 @@ class Writer {
     // An apply ignores the resourceVersion of a missing object, and no existing one has this: it can only create.
     Value body = task_.subject.body;
     body.edit("metadata").set("resourceVersion", "1");
+    const std::shared_ptr<const Type> type = task_.type();
+    const bool is_applied = !obstacle_to_apply(body, *type);
     try {
-      send(task_.apply(*resource_, std::move(body)));
+      send(is_applied ? task_.apply(*resource_, std::move(body)) : task_.post(*resource_));
     } catch (const kube::ApiFailure& failure) {
       refuse_create(failure, state);
       throw;
     }
-    settle(state, *task_.type());
+    settle(state, *type);
+    if (!is_applied) give_up_claims(task_.subject.body, state, {});
     return conclude(state);
   }
 
-  Written update(BackendState state) {
+  Written update(BackendState state, const UpdateDetail& detail) {
     const std::shared_ptr<const Type> type = task_.type();
-    const auto compare = [&](const Value& object) {
-      return contrast(task_.subject, task_.address, *type, object, state);
+    const auto compare = [&](const Observation& observed) {
+      return contrast(task_.subject, task_.address, *type, observed, state);
     };
-    const auto digests = [&](const Value& object) {
-      std::vector<std::string> all;
-      for (const Difference& difference : compare(object).open) all.push_back(difference.digest());
+    const auto decided_on = [&](const Observation& observed) {
+      Value all;
+      for (const Difference& difference : compare(observed).open) all.push_back(difference.digest());
+      for (const Removal& removal : detail.removals) {
+        const Value* value = find_field(observed.value, removal.field);
+        all.push_back(value != nullptr ? *value : Value());
+      }
       return all;
     };
-    insist([&](const Observation& fresh) { return has_same_entries(fresh) && digests(fresh.value) == digests(live()); },
-           [&] { apply_changes(compare(live()), state); });
+    insist(
+        [&](const Observation& fresh) {
+          return has_same_entries(fresh) && decided_on(fresh) == decided_on(written_.observed);
+        },
+        [&] { apply_changes(compare(written_.observed), *type, state, detail.removals); });
     // What still differs is the server's doing. Later, it could be someone else's.
     settle(state, *type);
-    give_up_claims(task_.subject.body, state, removals_still_due());
+    give_up_claims(task_.subject.body, state, removals_still_due(),
+                   task_.change.takes_over ? detail.appliers : Appliers());
+    keep_verdict_on_leftovers(state, *type, detail.appliers);
 
     const auto is_dropped = [&](const Field& field) { return find_field(task_.subject.body, field) == nullptr; };
     std::erase_if(state.added, is_dropped);
     for (Loan& loan : state.loans) std::erase_if(loan.fields, is_dropped);
+    if (task_.change.takes_over) {
+      std::erase_if(state.loans,
+                    [&](const Loan& loan) { return detail.appliers.contains(loan.lender["manager"].str()); });
+    }
     return conclude(state);
   }
 
@@ -141,16 +158,25 @@ class Writer {
     for (const char* key : {"resourceVersion", "uid"}) body.edit("metadata").set(key, live()["metadata"][key]);
   }
 
-  void apply_changes(const Contrast& found, const BackendState& state) {
-    if (const auto change = StrategySwitch::among(found.open, task_.address, task_.subject.body, live(), owners())) {
-      patch(change->patch());
-    }
+  void apply_changes(const Contrast& found, const Type& type, const BackendState& state, const Removals& removals) {
     const FieldOwners held = owners();
     const std::vector<EntryEdit> edits = edits_to_make(task_.change.edits, held);
-    Draft draft = draft_update(task_.subject, found, live(), held, state, edits);
-    if (found.open.empty() && draft.removals.empty() && edits.empty()) return;
-    pin(draft.applied);
-    send(task_.apply(*resource_, std::move(draft.applied)));
+    if (found.open.empty() && removals.empty() && edits.empty()) return;
+    const Draft draft = draft_update({task_.subject, live(), type, held, state, edits}, found, removals);
+    kube::Call call = task_.update(*resource_, draft);
+    pin(call.body);
+    send(call);
+  }
+
+  // The write may have moved them. What the plan learnt of them still holds, and the next need not ask again.
+  void keep_verdict_on_leftovers(BackendState& state, const Type& type, const Appliers& appliers) const {
+    if (state.leftovers.empty()) return;
+    const FieldOwners held = owners();
+    Subject settled = task_.subject;
+    settled.record = nullptr;
+    const Removals left = leftovers_of({settled, live(), type, held, state, {}}, appliers);
+    const bool takes_over = task_.change.takes_over;
+    state.leftovers = digest_of_leftovers(takes_over ? left : without_marks(left), live(), takes_over);
   }
 
   bool has_same_entries(const Observation& fresh) const {
@@ -167,12 +193,13 @@ class Writer {
     return due;
   }
 
-  void give_up_claims(const Value& declared, const BackendState& state, const std::vector<EntryEdit>& wanted) {
+  void give_up_claims(const Value& declared, const BackendState& state, const std::vector<EntryEdit>& wanted,
+                      const Appliers& succeeded = {}) {
     insist([&](const Observation& fresh) { return wanted.empty() || has_same_entries(fresh); },
            [&] {
              const FieldOwners held = owners();
              const std::vector<EntryEdit> edits = edits_to_make(wanted, held);
-             const std::optional<Value> narrowed = held.narrowed_to(declared, state.loans);
+             const std::optional<Value> narrowed = held.narrowed_to(declared, state.loans, succeeded);
              if (edits.empty() && !narrowed) return;
              Value body;
              for (const EntryEdit& edit : edits) Path::parse(edit.path).edit_in(body) = edit.after.value_or(Value());
@@ -205,13 +232,14 @@ class Writer {
                                     " is not as declared: the server changed it, and graft will not write it again");
       }
     };
-    for (const Difference& difference : contrast(task_.subject, task_.address, type, live(), {}).open) {
+    for (const Difference& difference : contrast(task_.subject, task_.address, type, written_.observed, {}).open) {
       keep(difference.path, difference.digest(), difference.kind != Difference::Kind::doubtful);
     }
     for (const auto& [path, digest] :
          unmet_entries(task_.subject, entries_of(live(), task_.address), task_.change.salt)) {
       keep(path, digest, true);
     }
+    state.footprint = task_.footprint(live(), type);
   }
 
   Written conclude(BackendState& state) {
@@ -258,7 +286,10 @@ BackendState memo_for(const Task& task, const Preview& preview) {
 }  // namespace
 
 Written write_create(const Task& task, const Preview& preview) { return Writer(task).create(memo_for(task, preview)); }
-Written write_update(const Task& task, const Preview& preview) { return Writer(task).update(memo_for(task, preview)); }
+Written write_update(const Task& task, const Preview& preview) {
+  const auto* detail = std::any_cast<UpdateDetail>(&preview.detail);
+  return Writer(task).update(memo_for(task, preview), detail != nullptr ? *detail : UpdateDetail());
+}
 Written write_release(const Task& task) { return Writer(task).release(); }
 Written write_remove(const Task& task) { return Writer(task).remove(); }
 

@@ -67,21 +67,27 @@ std::string dropped_items_note(const Difference& difference, const BackendState&
   return count == 0 ? "" : fmt::format("drops {} item{} that graft never declared", count, count == 1 ? "" : "s");
 }
 
-void note_dropped_fields(const Change& change, const ResourceType& type, const Object& object, const BackendState& memo,
-                         Names& notes) {
+Names dropped_fields(const Change& change, const ResourceType& type, const Object& object, const BackendState& memo) {
   const Value& fields = change.subject.body["fields"];
-  if (!fields.is_map() || fields.contains_unknown()) return;
+  if (!fields.is_map() || fields.contains_unknown()) return {};
   const std::set<std::string> declared = declared_paths(type, fields);
   Names dropped = memo.declared;
   std::erase_if(dropped, [&](const std::string& path) { return declared.contains(path); });
-  if (dropped.empty()) return;
+  if (dropped.empty()) return {};
   std::set<std::string> live;
   collect_paths(type.root(), "", object.state(), live);
-  for (const std::string& path : dropped) {
+  std::erase_if(dropped, [&](const std::string& path) {
     const std::size_t cut = path.rfind('.');
-    if (!live.contains(path) || (cut != std::string::npos && !declared.contains(path.substr(0, cut)))) continue;
+    return !live.contains(path) || (cut != std::string::npos && !declared.contains(path.substr(0, cut)));
+  });
+  return dropped;
+}
+
+void note_dropped_fields(const Change& change, const ResourceType& type, const Object& object, const BackendState& memo,
+                         Names& notes) {
+  if (change.takes_over) return;
+  for (const std::string& path : dropped_fields(change, type, object, memo))
     notes.push_back(fmt::format("{} is no longer declared, and keeps its value: undeclared means untouched", path));
-  }
 }
 
 void note_foreign_entries(const Change& change, const ResourceType& type, Names& notes) {

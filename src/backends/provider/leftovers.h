@@ -14,7 +14,8 @@ void remember_declared(const Change& change, const ResourceType& type, const Obj
 // "drops 2 items that graft never declared"; empty if it drops none of those.
 std::string dropped_items_note(const Difference& difference, const BackendState& memo, const std::string& salt);
 
-// `memo` is the one of the last declaration.
+// `memo` is the one of the last declaration. These are the outermost fields that it had, and that still have a value.
+Names dropped_fields(const Change& change, const ResourceType& type, const Object& object, const BackendState& memo);
 void note_dropped_fields(const Change& change, const ResourceType& type, const Object& object, const BackendState& memo,
                          Names& notes);
 void note_foreign_entries(const Change& change, const ResourceType& type, Names& notes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/provider/declaration.h"
+#include "backends/provider/defaults.h"
 #include "backends/provider/leftovers.h"
 #include "backends/provider/lookup.h"
 #include "backends/provider/marker.h"
@@ -122,6 +123,8 @@ void refuse_side_effects(const UpdatePlan& plan) {
 std::string note_on(const Change& change, const ResourceType& type, const Difference& difference,
                     const BackendState& memo) {
   if (change.operation == Operation::release) return "turned back, since what it leads to is deleted";
+  if (change.takes_over && difference.path.find_in(change.subject.body["fields"]) == nullptr)
+    return "no longer declared: back to the provider's default";
   if (difference.unreadable) {
     return is_unfinished(change.subject, change.observed) ? "its create may not have set it"
                                                           : "its declared value has changed";
@@ -199,6 +202,8 @@ Preview preview_update(const Change& change) {
   // With no record, a password that is not known yet will be taken as the object's, like any other.
   if (!continues_record(change))
     std::erase_if(request.differences, [](const Difference& each) { return each.unreadable; });
+  if (change.takes_over && continues_record(change))
+    reset_dropped_fields(change, found, request, intended.memo, preview.notes);
   leave_unheeded(change, type, request, intended.memo, preview.notes);
 
   if (!request.differences.empty() && change.operation != Operation::release) {
