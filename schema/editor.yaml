@@ -124,6 +124,7 @@ properties:
                   items: {type: string}
                   description: Paths of fields that are set at creation and never enforced.
                 tags: {enum: [merge, exclusive], description: "With exclusive, undeclared cloud tags are removed."}
+                takeover: {type: boolean, description: Whether the earlier tool's undeclared fields are removed.}
                 cascade: {type: boolean, description: Whether a Namespace or CRD may be deleted with others' objects.}
             dependsOn: {type: [array, string], items: *text}
             includeWhen: &conditions {allOf: [{$ref: "#/definitions/conditions"}]}

@@ -162,7 +162,7 @@ class Site:
 @contextmanager
 def new_site(release: Release, helm: str | None, home: Path) -> Iterator[Site]:
     home.mkdir()
-    cluster = Cluster(home, NO_WEBHOOKS)
+    cluster = Cluster(home, NO_WEBHOOKS, "--allow-privileged")
     try:
         yield Site(cluster, release, helm)
     finally:

@@ -9,7 +9,8 @@ def taken_over(resource):
 
 def test_a_dropped_field_goes_back_to_the_default_and_one_never_declared_stays(graft, aws):
     iam = aws.client("iam")
-    iam.create_role(RoleName="app", AssumeRolePolicyDocument=TRUST, Description="theirs", MaxSessionDuration=7200)
+    limit = "arn:aws:iam::123456789012:policy/theirs"
+    iam.create_role(RoleName="app", AssumeRolePolicyDocument=TRUST, PermissionsBoundary=limit, MaxSessionDuration=7200)
     role = {"name": "app", "assume_role_policy": TRUST}
     graft.apply(taken_over(cloud("role", "aws_iam_role", **role, max_session_duration=7200)))
 
@@ -17,7 +18,7 @@ def test_a_dropped_field_goes_back_to_the_default_and_one_never_declared_stays(g
     (change,) = graft.apply(source).rows["role"]["changes"]
     assert (change["path"], change["before"], change["after"]) == ("max_session_duration", 7200, 3600)
     live = iam.get_role(RoleName="app")["Role"]
-    assert (live["MaxSessionDuration"], live["Description"]) == (3600, "theirs")
+    assert (live["MaxSessionDuration"], live["PermissionsBoundary"]["PermissionsBoundaryArn"]) == (3600, limit)
     graft.plan(source, "--detailed-exitcode")
 
 
