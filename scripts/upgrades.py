@@ -171,8 +171,9 @@ def new_site(release: Release, helm: str | None, home: Path) -> Iterator[Site]:
 
 def comparable(live: Doc) -> Doc:
     """Without what no two installs have in common."""
-    metadata = {key: value for key, value in live["metadata"].items() if key not in SET_BY_SERVER}
-    metadata.get("annotations", {}).pop("deprecated.daemonset.template.generation", None)
+    live = json.loads(json.dumps(live).replace(live["metadata"]["uid"], "its uid"))  # a Job selects by it
+    live["metadata"].get("annotations", {}).pop("deprecated.daemonset.template.generation", None)
+    metadata = {key: value for key, value in live["metadata"].items() if key not in SET_BY_SERVER and value != {}}
     if live["kind"] == "Service":
         spec = live["spec"]
         if spec.get("clusterIP") not in (None, "None"):
