@@ -22,7 +22,7 @@ std::string filler_of(const Difference& difference, const Subject& subject, cons
   const BackendState state = BackendState::read(stored_state_of(subject, observed));
   if (state.footprint.had_items(difference.field)) return {};
   if (subject.lifecycle.conflict && difference.declared.is_list()) return {};
-  const FieldOwners owners(detail_of(observed).managed_fields, {subject.stack, subject.slot});
+  const FieldOwners owners(detail_of(observed).managed_fields, FieldManager(subject));
   const Appliers appliers = appliers_among(owners, subject.body, observed.value, type, state.loans,
                                            state.has_taken_over || was_created(subject, observed));
   std::string filler;

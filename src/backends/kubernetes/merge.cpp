@@ -63,10 +63,10 @@ Value merged(const Value& live, const Value& declared, const Type& type) {
 }
 
 Value merge_patch_between(const Value& before, const Value& after) {
+  if (!before.is_map() || !after.is_map()) return after;
   Value patch = Value::map();
   for (const auto& [key, value] : after.members()) {
-    if (before[key] == value) continue;
-    patch.set(key, before[key].is_map() && value.is_map() ? merge_patch_between(before[key], value) : value);
+    if (before[key] != value) patch.set(key, merge_patch_between(before[key], value));
   }
   for (const Member& member : before.members()) {
     if (!after.contains(member.key)) patch.set(member.key, {});

@@ -15,7 +15,7 @@ std::optional<Error> obstacle_to_apply(const Value& value, const Type& type, con
 // `declared` laid over `live`. An undeclared item keeps its place, and items that share a key are replaced together.
 Value merged(const Value& live, const Value& declared, const Type& type);
 
-// The JSON merge patch from one map to another.
+// The JSON merge patch from one value to another.
 Value merge_patch_between(const Value& before, const Value& after);
 
 }  // namespace graft::kubernetes

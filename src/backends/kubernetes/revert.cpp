@@ -2,19 +2,12 @@
 
 #include <algorithm>
 
+#include "backends/kubernetes/merge.h"
 #include "backends/kubernetes/refusals.h"
 #include "core/path.h"
 
 namespace graft::kubernetes {
 namespace {
-
-Value merge_patch_between(const Value& before, const Value& after) {
-  if (!before.is_map() || !after.is_map()) return after;
-  Value patch = Value::map();
-  for (const Member& old : before.members()) patch.set(old.key, {});
-  for (const Member& each : after.members()) patch.set(each.key, merge_patch_between(before[each.key], each.value));
-  return patch;
-}
 
 // A patch, since an apply would remove whatever else graft has set.
 kube::Call reverting_call(const Task& task, bool dry_run) {
