@@ -108,7 +108,7 @@ template <typename Reply>
 std::optional<Error> Client::error_in(const Reply& reply, FailedCall call) {
   std::optional<Error> all;
   for (const wire::Diagnostic& diagnostic : reply.diagnostics()) {
-    debug::log(provider_name(), (is_error(diagnostic) ? "error: " : "warning: ") + message_of(diagnostic));
+    debug::log_after_calls(provider_name(), (is_error(diagnostic) ? "error: " : "warning: ") + message_of(diagnostic));
     if (!is_error(diagnostic)) continue;
     if (!all) call.declared = Value::list({call.declared, config_});
     const std::string message = message_of(diagnostic);

@@ -25,7 +25,7 @@ const std::string tfvars = R"(# a comment
 name  = "a \"b\" \u00e9 $${c} # d" // another
 count = 010 /* and
 another */
-ratio = -1.5e+1
+ratio = -1.5e+1 * (7-3) / 2 + 15 // arithmetic
 flags = [true, false,
   null, ]
 tags = { "k8s.io/role" : "x", inner = { list = [] }
@@ -65,7 +65,8 @@ TEST(VarFiles, AFaultNamesItsPlace) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"a = 1\na = 2", "f.tfvars:2:1: \"a\" is set twice"},
       {"a = prod", "f.tfvars:1:5: expected a string"},
-      {"a = 1 + 2", "f.tfvars:1:7: expected the end"},
+      {"a = 1.2.3", "f.tfvars:1:8: expected the end"},
+      {"a = 1 / 0", "cannot be worked out"},
       {"a = \"${b}\"", "f.tfvars:1:5: this string has a template"},
       {"a = \"b\nc = 1", "f.tfvars:1:7: a string is not"},
       {"a = [1,", "f.tfvars:1:6: this [ is not closed"},

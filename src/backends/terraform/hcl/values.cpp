@@ -14,7 +14,8 @@
 namespace graft::terraform::hcl {
 namespace {
 
-constexpr const char* literals_hint = "a .tfvars file holds only literal values; put text in double quotes";
+constexpr const char* literals_hint =
+    "a .tfvars file holds only literal values and arithmetic; put text in double quotes";
 
 // Removes the indentation that all lines with text share.
 void remove_margin(std::vector<std::string>& lines) {
@@ -23,6 +24,21 @@ void remove_margin(std::vector<std::string>& lines) {
   for (std::string& line : lines) {
     if (!trim(line).empty()) line.erase(0, margin);
   }
+}
+
+Value calculated(const Value& left, char sign, const Value& right, const Position& position) {
+  const double one = left.as_double();
+  const double other = right.as_double();
+  double result = one + other;
+  if (sign == '-') result = one - other;
+  if (sign == '*') result = one * other;
+  if (sign == '/') result = one / other;
+  if (sign == '%') result = std::fmod(one, other);
+  constexpr double largest_exact = 9e15;
+  if (!std::isfinite(result) || std::abs(result) > largest_exact) {
+    fail_at(position, "this cannot be worked out exactly", "write the result");
+  }
+  return result == std::trunc(result) ? Value(static_cast<std::int64_t>(result)) : Value(result);
 }
 
 class VariableReader {
@@ -112,31 +128,53 @@ class VariableReader {
   }
 
   // Numbers are decimal, whatever they begin with.
-  Value word() {
+  Value number() {
     const Position position = here();
-    std::string text(scanner_.identifier());
-    if (text == "true" || text == "false") return text == "true";
-    if (text == "null") return {};
-    while (scanner_.sees(".") || scanner_.sees("+")) {
-      text += scanner_.take_character();
-      text += scanner_.identifier();
-    }
-    const auto is_whole = [&](auto& number) {
-      const auto read = std::from_chars(text.data(), text.data() + text.size(), number);
-      return read.ec == std::errc() && read.ptr == text.data() + text.size();
-    };
-    std::int64_t integer = 0;
+    const std::string_view rest = text_.substr(scanner_.offset());
     double real = 0;
-    Value number;
-    if (is_whole(integer)) {
-      number = integer;
-    } else if (is_whole(real) && std::isfinite(real)) {
-      number = real;
-    } else {
+    const auto read = std::from_chars(rest.data(), rest.data() + rest.size(), real);
+    if (read.ec != std::errc() || !std::isfinite(real)) {
       fail_at(position, "expected a string, a number, true, false, null, a list or a map", literals_hint);
     }
-    number.set_spelling(text);
-    return number;
+    const std::string text(rest.data(), read.ptr);
+    scanner_.take(text);
+    std::int64_t integer = 0;
+    const auto whole = std::from_chars(rest.data(), read.ptr, integer);
+    Value result = whole.ec == std::errc() && whole.ptr == read.ptr ? Value(integer) : Value(real);
+    result.set_spelling(text);
+    return result;
+  }
+
+  // One of `signs`, if it is next on this line; else 0.
+  char take_operator(std::string_view signs) {
+    while (scanner_.take(" ") || scanner_.take("\t")) continue;
+    if (scanner_.at_end() || scanner_.sees("//") || scanner_.sees("/*")) return 0;
+    const char sign = text_[scanner_.offset()];
+    return signs.find(sign) == std::string_view::npos ? '\0' : scanner_.take_character().front();
+  }
+
+  Value factor() {
+    scanner_.skip_blank();
+    if (!scanner_.take("(")) return number();
+    scanner_.descend();
+    Value inner = sum();
+    scanner_.ascend();
+    scanner_.skip_blank();
+    if (!scanner_.take(")")) fail_at(here(), "expected )");
+    return inner;
+  }
+
+  Value product() {
+    Value result = factor();
+    while (const char sign = take_operator("*/%")) result = calculated(result, sign, factor(), position_);
+    return result;
+  }
+
+  // People write 24 * 60 for a day's minutes.
+  Value sum() {
+    Value result = product();
+    while (const char sign = take_operator("+-")) result = calculated(result, sign, product(), position_);
+    return result;
   }
 
   Value value() {
@@ -155,8 +193,12 @@ class VariableReader {
       read = items();
     } else if (scanner_.take("{")) {
       read = members(true);
-    } else {
-      read = word();
+    } else if (scanner_.take("true")) {
+      read = true;
+    } else if (scanner_.take("false")) {
+      read = false;
+    } else if (!scanner_.take("null")) {
+      read = sum();
     }
     scanner_.ascend();
     return placed(std::move(read), position);

@@ -11,7 +11,7 @@ namespace graft::terraform::hcl {
 bool begins_with_assignment(std::string_view text);
 
 // The variables of a .tfvars file, as a map with positions. The text has no byte order mark and no CR. Throws an input
-// error for anything but literal values.
+// error for anything but literal values and arithmetic on numbers.
 Value parse_variables(std::string_view text, const std::string& file);
 
 }  // namespace graft::terraform::hcl
