@@ -4,7 +4,6 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "cli/var_files.h"
 #include "core/debug_log.h"
 #include "core/text.h"
 
@@ -56,7 +55,7 @@ std::string hint_for_stray_word(int count, const char* const* words) {
 int run_guarded(const Command& command, const Arguments& arguments) {
   if (arguments.debug) debug::enable();
   try {
-    return command.run(with_var_files_read(arguments));
+    return command.run(arguments);
   } catch (const Failure& failure) {
     print_errors(failure.errors());
   } catch (const std::bad_alloc&) {

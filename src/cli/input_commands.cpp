@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/declaration.h"
 #include "cli/terminal.h"
+#include "cli/var_files.h"
 #include "core/json_writer.h"
 #include "core/text.h"
 #include "engine/engine.h"
@@ -61,7 +62,7 @@ std::string to_mermaid(const Dependencies& dependencies) {
 
 int run_validate(const Arguments& arguments) {
   try {
-    const Declaration declared = declare(read_input(arguments), arguments, Purpose::check);
+    const Declaration declared = declare(read_input(arguments), with_var_files_read(arguments), Purpose::check);
     print_warnings(declared.warnings);
     if (arguments.wants_json()) {
       print_verdict({}, declared.warnings);
@@ -76,7 +77,7 @@ int run_validate(const Arguments& arguments) {
 }
 
 int run_graph(const Arguments& arguments) {
-  const Declaration declared = declare(read_input(arguments), arguments, Purpose::check);
+  const Declaration declared = declare(read_input(arguments), with_var_files_read(arguments), Purpose::check);
   const Dependencies dependencies = engine::dependencies(declared.stack, declared.toolkit.drivers);
   if (arguments.wants_json()) {
     Value::Members members;

@@ -16,6 +16,7 @@
 #include "cli/progress_view.h"
 #include "cli/report_view.h"
 #include "cli/saved_plan.h"
+#include "cli/var_files.h"
 #include "core/files.h"
 #include "core/json_writer.h"
 #include "engine/engine.h"
@@ -146,30 +147,31 @@ int apply_input(std::vector<input::Source> sources, const Arguments& arguments, 
 
 int run_plan(const Arguments& arguments) {
   return reporting_failure(arguments, [&] {
-    std::vector<input::Source> sources = read_input(arguments);
-    const Declaration declared = declare(sources, arguments, Purpose::run);
-    const std::unique_ptr<Ledger> ledger = read_ledger(declared.stack.name, arguments);
+    const Arguments given = with_var_files_read(arguments);
+    std::vector<input::Source> sources = read_input(given);
+    const Declaration declared = declare(sources, given, Purpose::run);
+    const std::unique_ptr<Ledger> ledger = read_ledger(declared.stack.name, given);
     const engine::Work work{declared.stack.name, &declared.stack, declared.toolkit.drivers, *ledger};
-    const Report plan = make_plan(work, arguments, deadline_of(arguments), declared.warnings).report;
-    if (!plan.failed() && !arguments.plan_out.empty())
-      save_plan(arguments.plan_out, std::move(sources), arguments, plan);
+    const Report plan = make_plan(work, given, deadline_of(given), declared.warnings).report;
+    if (!plan.failed() && !given.plan_out.empty()) save_plan(given.plan_out, std::move(sources), given, plan);
     print_warnings(plan.warnings);
-    if (wants_document(arguments)) {
-      print_document(plan, arguments, false);
+    if (wants_document(given)) {
+      print_document(plan, given, false);
     } else {
       print_result(render_plan(plan, Painter(Stream::results)));
     }
     print_errors(errors_of(plan));
     if (plan.failed()) return exit_failure;
-    return arguments.detailed_exit_code && plan.has_changes() ? exit_changes_pending : exit_success;
+    return given.detailed_exit_code && plan.has_changes() ? exit_changes_pending : exit_success;
   });
 }
 
 int run_apply(const Arguments& arguments) {
   return reporting_failure(arguments, [&] {
-    if (arguments.plan_in.empty()) return apply_input(read_input(arguments), arguments, nullptr);
-    const SavedPlan saved = read_saved_plan(arguments.plan_in);
-    return apply_input(saved.sources, arguments_for(saved, arguments), &saved);
+    const Arguments given = with_var_files_read(arguments);
+    if (given.plan_in.empty()) return apply_input(read_input(given), given, nullptr);
+    const SavedPlan saved = read_saved_plan(given.plan_in);
+    return apply_input(saved.sources, arguments_for(saved, given), &saved);
   });
 }
 

@@ -87,6 +87,7 @@ def test_a_saved_plan_keeps_its_variables_and_its_selection(graft, cluster, ns):
     graft.write("vars.json", json.dumps({"k": "2"}))
     graft.plan(stack, "--var-file", "vars.json", "--skip", "b", "--out", "saved")
     (graft.folder / "vars.json").unlink()
+    assert "vars.json" in graft.plan(stack, "--var-file", "vars.json", code=1).json["errors"][0]
     assert "--only" in graft.run("apply", "--plan", "saved", "--only", "b", "--yes", code=1).err
     assert graft.run("apply", "--plan", "saved", "--yes", "-o", "json").json["outputs"] == {"a": "2", "b": "1"}
     assert cluster.get("cm", "b", ns)["data"] == {"k": "1"}

@@ -8,7 +8,7 @@ import pytest
 from botocore.auth import S3SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
-from harness import cloud, config_map, kill_group, kube, lose_reply, uid
+from harness import Graft, cloud, config_map, kill_group, kube, lose_reply, network, uid, vpcs
 
 from sandbox import REGION
 from sandbox.servers import eventually
@@ -25,7 +25,9 @@ def s3(aws):
 
 
 def keys(s3):
-    return [each["Key"].rpartition("/")[2] for each in s3.list_objects_v2(Bucket="ledgers").get("Contents", [])]
+    """Less the index that stacks share, which stays."""
+    found = [each["Key"] for each in s3.list_objects_v2(Bucket="ledgers").get("Contents", [])]
+    return [key for key in found if "/.holds/" not in key]
 
 
 def error(status, code):
@@ -136,6 +138,15 @@ def test_a_runner_that_wakes_after_a_takeover_writes_nothing_more(graft, kube_pr
     assert kube_proxy.writes() == [] and "no ledger" in graft.run("status", "--stack", graft.name, *LEDGER, code=1).err
 
 
+def test_stacks_under_one_prefix_know_what_each_other_holds(graft, aws, ec2):
+    heir = Graft(graft.folder, graft.env, "heir")
+    graft.apply(network()[:1], *LEDGER)
+    assert heir.apply(network()[:1], *LEDGER).actions == {"vpc": "adopt"}
+    assert graft.destroy(*LEDGER).actions == {"vpc": "release"} and len(vpcs(ec2)) == 1
+    heir.run("move", "--stack", "heir", "--to", "renamed", "--yes", *LEDGER)
+    assert Graft(graft.folder, graft.env, "renamed").destroy(*LEDGER).actions == {"vpc": "delete"} and vpcs(ec2) == []
+
+
 def test_a_ledger_is_copied_through_every_store(graft, cluster, ns):
     graft.apply(maps(ns, 60))
     stores = [".graft", LEDGER[1], f"cluster/{ns}", "last"]
@@ -144,4 +155,6 @@ def test_a_ledger_is_copied_through_every_store(graft, cluster, ns):
         assert "Copied 60 records" in graft.run(*copy).out and "already" in graft.run(*copy, code=1).err
         assert set(graft.plan(maps(ns, 60), "--ledger", to).actions.values()) == {"none"}
         graft.run("forget", "--stack", graft.name, "--ledger", source, "--yes")
+    history = graft.run("history", "--stack", graft.name, "--ledger", "last", "-o", "json")
+    assert len(history.json["revisions"]) == 1
     assert set(graft.destroy("--ledger", "last").actions.values()) == {"delete"} and not uid(cluster, "cm", "c0", ns)

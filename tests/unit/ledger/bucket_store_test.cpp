@@ -146,6 +146,19 @@ TEST_F(InBucket, DamageIsNeverAnEmptyLedger) {
   EXPECT_THAT(thrown_by([&] { reader(); }), HasSubstr("no head"));
 }
 
+TEST_F(InBucket, AnEditOfASharedHeadIsMadeAgainOverAnothers) {
+  add(*writer(), 0, 1);
+  const auto own = bucket_store(bucket, "net", time);
+  bool has_raced = false;
+  own->beside({".shared/a"})->update_head([&](const Store::Bytes& found) {
+    if (!std::exchange(has_raced, true)) own->beside({".shared/a"})->update_head([](const auto&) { return "theirs"; });
+    return found.value_or("") + " ours";
+  });
+  EXPECT_EQ(own->beside({".shared/a"})->read_head(), "theirs ours");
+  bucket->objects["plans/1"] = "no ledger";
+  EXPECT_EQ(own->stacks(), std::vector<StackName>{{"net"}});
+}
+
 TEST_F(InBucket, ACopyIsWholeAndOverwritesNothing) {
   const ScratchFolder folder;
   add(*open(file_store(folder.path(), "net")), 0, 100);
