@@ -417,9 +417,9 @@ def test_a_tenant_reads_a_data_source_by_its_role_and_has_its_own_pins(controlle
     tenant = controllers.tenant(**{"graft.dev/aws-role-arn": ROLE})
     me = {"id": "me", "data": "aws_caller_identity"}
     controllers.submit(me, providers={"aws": "< 2"})
-    assert "pins aws to < 2" in json.dumps(controllers.reaches("Invalid")["status"])
+    assert "pins aws to < 2" in json.dumps(controllers.reaches("Invalid"))
     controllers.submit(me, providers={"aws": "~> 6.0"}, outputs={"account": "${me.account_id}"}, namespace=tenant)
-    assert controllers.reaches(namespace=tenant)["status"]["outputs"] == {"account": "222222222222"}
+    assert controllers.reaches(namespace=tenant)["outputs"] == {"account": "222222222222"}
 
 
 def test_the_installed_rights_are_enough(controllers, graft, cluster, ns):

@@ -8,7 +8,7 @@ import pytest
 from botocore.auth import S3SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
-from harness import Graft, cloud, config_map, kill_group, kube, lose_reply, network, uid, vpcs
+from harness import Graft, cloud, config_map, kill_group, kube, lose_reply, uid
 
 from sandbox import REGION
 from sandbox.servers import eventually
@@ -138,13 +138,13 @@ def test_a_runner_that_wakes_after_a_takeover_writes_nothing_more(graft, kube_pr
     assert kube_proxy.writes() == [] and "no ledger" in graft.run("status", "--stack", graft.name, *LEDGER, code=1).err
 
 
-def test_stacks_under_one_prefix_know_what_each_other_holds(graft, aws, ec2):
-    heir = Graft(graft.folder, graft.env, "heir")
-    graft.apply(network()[:1], *LEDGER)
-    assert heir.apply(network()[:1], *LEDGER).actions == {"vpc": "adopt"}
-    assert graft.destroy(*LEDGER).actions == {"vpc": "release"} and len(vpcs(ec2)) == 1
+def test_stacks_under_one_prefix_know_what_each_other_holds(graft, cluster, ns):
+    heir, renamed = (Graft(graft.folder, graft.env, name) for name in ("heir", "renamed"))
+    graft.apply(maps(ns, 1), *LEDGER)
+    assert heir.apply(maps(ns, 1), *LEDGER).actions == {"c0": "adopt"}
+    assert graft.destroy(*LEDGER).actions == {"c0": "release"} and uid(cluster, "cm", "c0", ns)
     heir.run("move", "--stack", "heir", "--to", "renamed", "--yes", *LEDGER)
-    assert Graft(graft.folder, graft.env, "renamed").destroy(*LEDGER).actions == {"vpc": "delete"} and vpcs(ec2) == []
+    assert renamed.destroy(*LEDGER).actions == {"c0": "delete"} and not uid(cluster, "cm", "c0", ns)
 
 
 def test_a_ledger_is_copied_through_every_store(graft, cluster, ns):
