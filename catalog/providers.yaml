@@ -27,6 +27,7 @@ aws:
   region_field: region
   tags: tags
   all_tags: [tags_all]
+  reserved_tags: ["aws:*"]
   default_tags: default_tags[0].tags
   arns_by_tags:
     data: aws_resourcegroupstaggingapi_resources
@@ -117,6 +118,7 @@ google:
   tags: labels
   all_tags: [effective_labels, terraform_labels]
   plain_tags: true
+  reserved_tags: ["goog-*"]
   default_tags: default_labels
   missing: ["Error 404"]
   options: [deletion_policy, force_destroy]

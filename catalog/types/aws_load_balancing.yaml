@@ -54,6 +54,7 @@ aws_lb_listener_rule: &listener_rule
     - fields: [listener_arn, condition]
       search: {list: aws_lb_listener_rule, with: {listener_arn: "{listener_arn}"}, take: "{item.arn}"}
   renamable: [condition, priority]
+  told_by: [condition]
   arn_type: elasticloadbalancing:listener-rule
   claims: ["{arn}"]
   one_of: [[action.target_group_arn, action.forward, action.redirect, action.fixed_response]]

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/change_parts.h"
 #include "core/json_writer.h"
 #include "core/secrets.h"
 #include "core/text.h"
@@ -51,38 +52,50 @@ std::string full_text(const Value& value) {
   return to_json(masked(value));
 }
 
-// Cuts at a character's boundary, and begins at `from` if that is needed to show where two texts part.
-std::string shortened(std::string_view text, std::size_t from = 0) {
-  if (text.size() <= longest_value) return std::string(text);
-  const auto boundary = [&](std::size_t at) {
-    while (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0) == 0x80) ++at;
-    return std::min(at, text.size());
+// Of two long texts, what both begin and end with is cut down to a few characters. No difference is ever cut.
+void drop_common_ends(std::string& before, std::string& after) {
+  constexpr std::size_t context = 40;
+  if (std::max(before.size(), after.size()) <= longest_value) return;
+  const auto is_inside_character = [&](std::size_t at) {
+    return (static_cast<unsigned char>(before[at]) & 0xc0) == 0x80;
   };
-  const std::size_t start = boundary(from);
-  const std::size_t end = boundary(start + longest_value);
-  return fmt::format("{}{}{}", start > 0 ? "..." : "", text.substr(start, end - start), end < text.size() ? "..." : "");
+  std::size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
+  std::size_t tail =
+      std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend()).first - before.rbegin();
+  tail = std::min(tail, std::min(before.size(), after.size()) - head);
+  head -= std::min(head, context);
+  tail -= std::min(tail, context);
+  while (head > 0 && is_inside_character(head)) --head;
+  while (tail > 0 && is_inside_character(before.size() - tail)) --tail;
+  for (std::string* text : {&before, &after}) {
+    *text = fmt::format("{}{}{}", head > 0 ? "..." : "", text->substr(head, text->size() - head - tail),
+                        tail > 0 ? "..." : "");
+  }
 }
 
-std::string render_change(const FieldChange& change, const Painter& paint) {
-  const std::string before = full_text(change.before);
-  const std::string after = full_text(change.after);
+std::string render_part(const FieldChange& change, const Painter& paint) {
+  std::string before = full_text(change.before);
+  std::string after = full_text(change.after);
   std::string line;
   if (change.before.is_null() && change.after.is_null()) {
     line = change.destructive ? paint(Colour::red, "- " + change.path) : paint(Colour::yellow, "~ " + change.path);
   } else if (change.before.is_null()) {
-    line = paint(Colour::green, fmt::format("+ {} = {}", change.path, shortened(after)));
+    line = paint(Colour::green, fmt::format("+ {} = {}", change.path, after));
   } else if (change.after.is_null()) {
-    line = paint(Colour::red, fmt::format("- {} = {}", change.path, shortened(before)));
+    line = paint(Colour::red, fmt::format("- {} = {}", change.path, before));
   } else {
-    constexpr std::size_t lead_in = 40;
-    const auto common = static_cast<std::size_t>(
-        std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first - before.begin());
-    const std::size_t from = common > longest_value - lead_in ? common - lead_in : 0;
+    drop_common_ends(before, after);
     line = paint(change.destructive ? Colour::red : Colour::yellow,
-                 fmt::format("~ {} = {} -> {}", change.path, shortened(before, from), shortened(after, from)));
+                 fmt::format("~ {} = {} -> {}", change.path, before, after));
   }
   if (!change.note.empty()) line += paint(Colour::faint, fmt::format("   ({})", change.note));
   return fmt::format("{}{}\n", detail_indent, line);
+}
+
+std::string render_change(const FieldChange& change, const Painter& paint) {
+  std::string text;
+  for (const FieldChange& part : parts_of(change)) text += render_part(part, paint);
+  return text;
 }
 
 bool is_worth_showing(const Row& row) {

@@ -30,12 +30,12 @@ std::string_view shown_key(const Value& map, const Member& member) {
 std::string shown_path(const std::string& path, const Value& root) {
   std::string walked;
   for (const Value* part = &root; part != nullptr && walked != path;) {
-    if (part->is_map() && part->sensitive())
+    if (part->sensitive() && (part->is_map() || part->is_string()))
       return fmt::format("{}{}{}", walked, walked.empty() ? "" : ".", sensitive_mask);
     const Value& parent = *std::exchange(part, nullptr);
     for (std::size_t index = 0; index < parent.size() && part == nullptr; ++index) {
       const Value& child = parent.is_map() ? parent.members()[index].value : parent.items()[index];
-      if (!child.is_map() && !child.is_list()) continue;
+      if (!child.is_map() && !child.is_list() && !child.sensitive()) continue;
       std::string step = parent.is_map() ? child_path(walked, parent.members()[index].key) : child_path(walked, index);
       if (!path_within(path, step)) continue;
       walked = std::move(step);

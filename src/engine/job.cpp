@@ -155,6 +155,9 @@ void Job::describe(const policy::Decision& decision, const Write& write) {
   if (!row_.changes.empty() && subject_.body.contains_sensitive()) {
     for (FieldChange& change : row_.changes) change.path = shown_path(change.path, declared_fields());
   }
+  for (FieldChange& change : row_.changes) {
+    if (change.before.sensitive()) change.path = shown_path(change.path, observed_.value);  // a part of a secret text
+  }
   row_.action = decision.action;
   row_.reason = decision.reason;
   row_.deferred = decision.deferred;

@@ -30,6 +30,11 @@ PartBook::PartBook(Run& run, const Subject& parent, Lineage lineage)
 
 void PartBook::reload() { records_ = run_.records.parts_of(parent_.slot); }
 
+std::shared_ptr<const Record> PartBook::record_at(const std::string& address) const {
+  const auto found = records_.find(address);
+  return found == records_.end() ? nullptr : found->second;
+}
+
 void PartBook::check_place(const std::string& address, const Place& place) const {
   const auto found = records_.find(address);
   if (found != records_.end()) engine::check_place(*found->second, place, run_.stack);
@@ -61,6 +66,7 @@ Subject PartBook::subject_of(const Part& part) const {
                   .unknown_entries = part.unknown_entries,
                   .holds_data = part.holds_data,
                   .own_fields = part.fields};
+  subject.lifecycle.exclusive = paths_in_part(parent_.lifecycle.exclusive, part.address);
   if (parent_.body.is_null() && record && record->lifecycle.on_delete) subject.lifecycle.on_delete = Teardown::abandon;
   return subject;
 }
@@ -370,7 +376,7 @@ void PartBook::settle(const std::vector<Part>& parts) {
                   [&](const std::string& path) { return std::ranges::count(step.subject.unknown_entries, path) != 0; });
     step.facts.declared = part.entries;
     if (was_written) {
-      record.entries = policy::plan_entries(step.facts, parent_.lifecycle).after;
+      record.entries = policy::plan_entries(step.facts, step.subject.lifecycle).after;
       step.subject.entries = part.entries;
       note_declaration({step.subject, part.observed, part.place, true}, run_.traits.at(parent_.kind), record.entries,
                        record);

@@ -33,6 +33,7 @@ class PartBook final : public PartRules {
 
   void reload();
   Leeway leeway_of(const Part& part) const override;
+  std::shared_ptr<const Record> record_at(const std::string& address) const override;
   void check_place(const std::string& address, const Place& place) const override;
   void begin(const std::vector<Part>& parts) override;
 

@@ -107,6 +107,7 @@ void Removals::spare_wanted(const Seen& seen, const std::set<std::string>& paths
 
 policy::EntryPlan Removals::plan_entries(const Seen& seen, policy::EntryFacts& facts, const std::string& asker) {
   const Lifecycle lifecycle = policy::narrowed(policy::standing_of(seen.subject, seen.observed));
+  facts.reserved = seen.observed.reserved;
   policy::EntryPlan plan = policy::plan_entries(facts, lifecycle);
   std::set<std::string> dropped;
   for (const EntryEdit& edit : plan.edits) {

@@ -4,6 +4,7 @@
 
 #include "core/encoding.h"
 #include "ownership/claims.h"
+#include "policy/entries.h"
 
 namespace graft::engine {
 namespace {
@@ -18,6 +19,7 @@ Record next_record(const Seen& seen, const Lineage& lineage) {
   const bool continues = policy::is_recorded_object(old, seen.observed);
   Record record = continues ? *old : Record{.salt = old != nullptr ? old->salt : random_hex(16)};
   if (old != nullptr && (old->has_pending_create() || subject.parts != nullptr)) record.memo = old->memo;
+  if (continues) policy::claim_entries(seen.observed.unrecorded, record);
   record.slot = subject.slot;
   record.id = subject.id;
   record.parents = lineage.parents;

@@ -94,6 +94,8 @@ void upgrade_from_format_1(const Record& old, std::vector<Update>& updates) {
     const bool is_ledger_only = is_no_live_object(old.type) && provider_of(old.type) != "local";
     if (!had_key && !is_ledger_only && !old.memo["marked"].is_true()) record.origin = Origin::unproven;
   }
+  // Format 1 has no entries for documents and maps. The backend works them out when it next sees the declaration.
+  if (old.kind == ResourceKind::provider) record.memo.edit("shared").set("writtenWhole", true);
   updates.push_back({old.slot, std::make_shared<const Record>(std::move(record))});
   if (old.kind != ResourceKind::module) return;
   for (const auto& [address, part] : old.memo["parts"].members()) {

@@ -88,6 +88,9 @@ struct Observation {
   Value value;           // what expressions read, with its secrets marked
   Value entries;         // the live entries, in the form of Subject::entries, foreign ones too
   Value overrides;       // break glass: lifecycle_keys_in() of the live annotations or tags
+  std::vector<std::string> reserved;      // paths under which `exclusive` removes no entry
+  std::vector<OwnedEntry> unrecorded;     // entries that graft wrote as one value, before it kept a record of each
+  bool serves_others = false;             // its purpose is a shared document, and other writers have entries in that
   std::vector<std::string> other_stacks;  // those that the object itself shows to hold it too
   std::string maker;                      // another stack, whose marker it carries
   // Texts that stay the same whether a thing is declared as an entry, as a part, or as a resource of one type or

@@ -9,6 +9,7 @@
 //   write    first lets go of Change::departures. It calls PartRules::begin before each batch of writes.
 //            Written::observed has the parts that remain. After a failure the next observation tells what was done.
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,11 +49,15 @@ struct Leeway {
   std::vector<EntryEdit> releases;  // those that would if none were declared
 };
 
+// A lifecycle's paths as one part reads them. One may begin with the address of an instance, or of all.
+std::vector<std::string> paths_in_part(std::vector<std::string> paths, const std::string& address);
+
 class PartRules {
  public:
   virtual ~PartRules() = default;
 
   virtual Leeway leeway_of(const Part& part) const = 0;
+  virtual std::shared_ptr<const Record> record_at(const std::string& address) const = 0;  // null at first contact
   // Throws if the ledger has that part in another place.
   virtual void check_place(const std::string& address, const Place& place) const = 0;
   // Journals what is about to be written. Throws if that goes beyond what was decided.

@@ -27,10 +27,11 @@ struct OwnedEntry {
   std::string path;
   std::string written;
   std::string pending;             // the digest of a write that may or may not have landed
-  std::optional<Value> displaced;  // what was there before; unset if graft added the entry
+  std::optional<Value> displaced;  // what was there before; unset if graft added the entry, null if that is not known
 
   bool operator==(const OwnedEntry&) const = default;
 };
+inline constexpr std::string_view removed_mark = "-";  // in place of a digest: graft removed the entry
 
 // An entry or a field that is declared, whether or not graft had to write it. Other stacks keep off it.
 struct Claim {

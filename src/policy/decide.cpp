@@ -127,7 +127,9 @@ Decision decide_teardown(const Subject& subject, const Observation& observed, co
 
   const Standing standing = standing_of(subject, observed);
   std::string reason = teardown_for(standing).reason;
-  if (!refusal(Act::remove, standing)) {
+  if (observed.serves_others && !refusal(Act::remove, standing)) {
+    reason = "others have entries in it";
+  } else if (!refusal(Act::remove, standing)) {
     const std::string keeper = kept_by.empty() ? stack_on_object(&record, observed) : kept_by;
     if (keeper.empty()) return {Action::remove, reason, Operation::remove};
     reason = keeper + " still names it";

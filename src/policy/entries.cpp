@@ -7,8 +7,6 @@
 namespace graft::policy {
 namespace {
 
-constexpr std::string_view removed_mark = "-";  // in place of a digest: `tags: exclusive` removed the entry
-
 std::string last_key_of(const std::string& path) {
   const std::size_t bracket = path.rfind("[\"");
   if (bracket != std::string::npos && path.ends_with("\"]")) return path.substr(bracket + 2, path.size() - bracket - 4);
@@ -19,11 +17,16 @@ bool is_break_glass(const std::string& path) {
   return !path_within(path, "data") && lifecycle_key_of(last_key_of(path)).has_value();
 }
 
-bool is_removable_tag(const std::string& path) {
-  if (!path_within(path, "tags") && !path_within(path, "labels")) return false;
-  const std::string key = last_key_of(path);
-  return !key.starts_with("aws:") && key != "graft-id" && key != "graft-token" && !is_break_glass(path);
+bool is_within_any(const std::string& path, const std::vector<std::string>& roots) {
+  return std::ranges::any_of(roots, [&](const std::string& root) { return path_within(path, root); });
 }
+
+bool is_exclusive(const std::string& path, const Lifecycle& lifecycle) {
+  return lifecycle.is_exclusive(path) ||
+         (lifecycle.exclusive_tags && (path_within(path, "tags") || path_within(path, "labels")));
+}
+
+bool displaced_is_unknown(const OwnedEntry& entry) { return entry.displaced && entry.displaced->is_null(); }
 
 const OwnedEntry* find_owned(const std::vector<OwnedEntry>& owned, const std::string& path) {
   const auto found = std::lower_bound(owned.begin(), owned.end(), path,
@@ -44,9 +47,7 @@ bool is_as_written(const OwnedEntry& entry, const Value* live, const std::string
   return digest == entry.written || digest == entry.pending;
 }
 
-bool is_spared(const std::string& path, const EntryFacts& facts) {
-  return std::ranges::any_of(facts.spared, [&](const std::string& spared) { return path_within(path, spared); });
-}
+bool is_spared(const std::string& path, const EntryFacts& facts) { return is_within_any(path, facts.spared); }
 
 void sort_by_path(std::vector<OwnedEntry>& entries) {
   std::sort(entries.begin(), entries.end(),
@@ -84,14 +85,16 @@ class EntryPlanner {
     }
     plan_.edits.push_back({path, optional_of(live), optional_of(wanted)});
     plan_.during.push_back({path, written, digest, displaced});
-    plan_.after.push_back({path, digest, "", displaced});
+    if (wanted != nullptr || displaced) plan_.after.push_back({path, digest, "", displaced});
   }
 
   void release(const OwnedEntry& entry) {
     const Value* live = facts_.live.find(entry.path);
     if (!is_as_written(entry, live, facts_.salt) || optional_of(live) == entry.displaced) return;
+    if (live == nullptr && displaced_is_unknown(entry)) return;
     if (is_break_glass(entry.path) || is_spared(entry.path, facts_)) return;
-    plan_.edits.push_back({entry.path, optional_of(live), entry.displaced, true});
+    plan_.edits.push_back(
+        {entry.path, optional_of(live), displaced_is_unknown(entry) ? std::nullopt : entry.displaced, true});
     plan_.during.push_back(entry);
   }
 
@@ -115,7 +118,8 @@ EntryPlan plan_entries(const EntryFacts& facts, const Lifecycle& lifecycle) {
     return lifecycle.is_initial(path) || (facts.live.contains(path) && is_break_glass(path)) || is_spared(path, facts);
   };
   const auto is_excluded = [&](const std::string& path) {
-    return lifecycle.exclusive_tags && facts.live.contains(path) && is_removable_tag(path);
+    return is_exclusive(path, lifecycle) && facts.live.contains(path) && !is_within_any(path, facts.reserved) &&
+           !is_break_glass(path);
   };
 
   EntryPlanner planner(facts);
@@ -130,7 +134,7 @@ EntryPlan plan_entries(const EntryFacts& facts, const Lifecycle& lifecycle) {
   for (const OwnedEntry& entry : facts.owned) {
     const bool left_alone = is_left_alone(entry.path);
     if (!left_alone && (facts.declared.contains(entry.path) || is_excluded(entry.path))) continue;
-    // A tag that `exclusive` removed comes back only when the object is released.
+    // An entry that `exclusive` removed comes back only when the object is released.
     const bool was_excluded = entry.written == removed_mark || entry.pending == removed_mark;
     if (left_alone || (was_excluded && !facts.live.contains(entry.path))) {
       planner.keep(entry);
@@ -150,8 +154,19 @@ EntryPlan plan_created_entries(const Value& declared, const std::string& salt) {
 
 EntryPlan plan_released_entries(const EntryFacts& facts) {
   EntryPlanner planner(facts);
-  for (const OwnedEntry& entry : facts.owned) planner.release(entry);
+  for (const OwnedEntry& entry : facts.owned) {
+    // It may have been there before graft came, and only a declaration that drops it says that it is to go.
+    if (!displaced_is_unknown(entry)) planner.release(entry);
+  }
   return planner.finish();
+}
+
+void claim_entries(const std::vector<OwnedEntry>& entries, Record& record) {
+  for (const OwnedEntry& entry : entries) {
+    if (find_owned(record.entries, entry.path) != nullptr) continue;
+    record.entries.push_back(entry);
+    sort_by_path(record.entries);
+  }
 }
 
 void inherit_entries(const Record& from, const Value& live, const Value& declared_by_heir, Record& heir) {

@@ -1,6 +1,7 @@
 #include "wiring/toolkit.h"
 
 #include "backends/kubernetes/driver.h"
+#include "backends/kubernetes/shared_texts.h"
 #include "backends/provider/data_driver.h"
 #include "backends/provider/driver.h"
 #include "backends/terraform/drivers.h"
@@ -15,12 +16,16 @@ Toolkit make_toolkit(const KubeFlags& flags) {
 Toolkit make_toolkit(const kubernetes::Settings& settings, const std::shared_ptr<provider::Providers>& shared) {
   Toolkit toolkit;
   const auto clusters = kubernetes::make_driver(settings);
-  toolkit.drivers[ResourceKind::kubernetes] = clusters;
+  const auto texts = std::make_shared<Value>();
+  toolkit.drivers[ResourceKind::kubernetes] = kubernetes::with_own_texts(clusters, texts);
 
   const auto providers = std::make_shared<provider::Providers>(*shared);
   toolkit.schemas = providers;
   toolkit.pin_providers = [providers](const Value& pins, Diagnostics& faults) { providers->pin(pins, faults); };
-  toolkit.use_catalog = [providers](const Value& own, Diagnostics& faults) { providers->use_catalog(own, faults); };
+  toolkit.use_catalog = [providers, texts](Value own, Diagnostics& faults) {
+    *texts = kubernetes::take_own_texts(own, faults);
+    providers->use_catalog(own, faults);
+  };
   toolkit.drivers[ResourceKind::data] = provider::make_data_driver(providers);
   toolkit.drivers[ResourceKind::provider] = provider::make_driver(providers);
   toolkit.drivers[ResourceKind::module] = terraform::make_module_driver(providers);

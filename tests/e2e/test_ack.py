@@ -183,14 +183,28 @@ def test_a_bucket_that_is_kept_keeps_its_settings(graft, aws):
         encryption={"rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}]},
     )
     s3 = aws.client("s3")
-    s3.create_bucket(Bucket="logs")
-    assert list(graft.apply([bucket]).actions.values()) == ["adopt"]
+    assert list(graft.apply([bucket]).actions.values()) == ["create"]
     graft.plan([bucket], "--detailed-exitcode")
     graft.destroy()
     assert json.loads(s3.get_bucket_policy(Bucket="logs")["Policy"])["Statement"] == [statement]
     assert s3.get_bucket_versioning(Bucket="logs")["Status"] == "Enabled"
     assert all(s3.get_public_access_block(Bucket="logs")["PublicAccessBlockConfiguration"].values())
     assert s3.get_bucket_encryption(Bucket="logs")["ServerSideEncryptionConfiguration"]["Rules"]
+
+
+def test_a_borrowed_bucket_loses_only_the_statements_of_the_manifest(graft, aws):
+    def policy(*sids):
+        deny = {"Effect": "Deny", "Principal": "*", "Action": "s3:*"}
+        statements = [{"Sid": sid, "Resource": f"arn:aws:s3:::logs/{sid}", **deny} for sid in sids]
+        return {"Version": "2012-10-17", "Statement": statements}
+
+    s3 = aws.client("s3")
+    s3.create_bucket(Bucket="logs")
+    s3.put_bucket_policy(Bucket="logs", Policy=json.dumps(policy("theirs")))
+    graft.apply([ack("s3", "Bucket", "logs", name="logs", policy=json.dumps(policy("ours")))])
+    assert json.loads(s3.get_bucket_policy(Bucket="logs")["Policy"]) == policy("theirs", "ours")
+    graft.destroy()
+    assert json.loads(s3.get_bucket_policy(Bucket="logs")["Policy"]) == policy("theirs")
 
 
 def test_a_role_gains_policies_and_keeps_foreign_ones(graft, aws):

@@ -171,3 +171,15 @@ def test_a_cluster_comes_from_a_state(graft, google):
     cluster, pool = (resource["fields"] for resource in yaml.safe_load(text)["spec"]["resources"])
     assert (cluster["resource_labels"], pool["cluster"]) == ({"tier": "old"}, "${container_cluster_main.name}")
     assert list(graft.apply(text).actions.values()) == ["adopt"] * 2 and written(google) == []
+
+
+def test_a_policy_keeps_the_bindings_of_others(graft, google):
+    google.add(BUCKETS, name="logs-1", location="EU")
+    viewer, ours, theirs = "roles/storage.objectViewer", "user:ann@example.test", "user:eve@example.test"
+    before = [{"role": "roles/storage.admin", "members": [theirs]}, {"role": viewer, "members": [theirs]}]
+    policy = google.objects[f"{BUCKETS}/logs-1/iam"] = {"etag": "a", "bindings": copy.deepcopy(before)}
+    data = json.dumps({"bindings": [{"role": viewer, "members": [ours]}]})
+    graft.apply([cloud("policy", "google_storage_bucket_iam_policy", bucket="logs-1", policy_data=data)])
+    assert [sorted(each["members"]) for each in policy["bindings"]] == [[theirs], [ours, theirs]]
+    graft.destroy()
+    assert policy["bindings"] == before

@@ -112,13 +112,13 @@ s3/Bucket:
     replication: *own_type
   parts:
     accelerate: {<<: &setting {setting: true, link: {bucket: bucket}}, type: aws_s3_bucket_accelerate_configuration}
-    cors: {<<: *setting, type: aws_s3_bucket_cors_configuration}
+    cors: {<<: *setting, shared: true, type: aws_s3_bucket_cors_configuration}
     encryption: {<<: *setting, type: aws_s3_bucket_server_side_encryption_configuration}
-    lifecycle: {<<: *setting, type: aws_s3_bucket_lifecycle_configuration, after: versioning}
+    lifecycle: {<<: *setting, shared: true, type: aws_s3_bucket_lifecycle_configuration, after: versioning}
     logging: {<<: *setting, type: aws_s3_bucket_logging}
     ownership: {<<: *setting, type: aws_s3_bucket_ownership_controls}
     payment: {<<: *setting, type: aws_s3_bucket_request_payment_configuration}
-    policy: {<<: *setting, type: aws_s3_bucket_policy, after: public_access}
+    policy: {<<: *setting, shared: true, type: aws_s3_bucket_policy, after: public_access}
     public_access: {<<: *setting, type: aws_s3_bucket_public_access_block}
     versioning: {<<: *setting, type: aws_s3_bucket_versioning}
     website: {<<: *setting, type: aws_s3_bucket_website_configuration}

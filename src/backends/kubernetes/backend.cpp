@@ -4,6 +4,7 @@
 #include "backends/kubernetes/manifest.h"
 #include "backends/kubernetes/reader.h"
 #include "backends/kubernetes/revert.h"
+#include "backends/kubernetes/shared_texts.h"
 #include "backends/kubernetes/target.h"
 #include "backends/kubernetes/task.h"
 #include "backends/kubernetes/typing.h"
@@ -219,7 +220,7 @@ class ClusterBackend final : public Backend {
 }  // namespace
 
 std::shared_ptr<Backend> make_backend(const kube::Client& client, std::string space, ReadListener on_read) {
-  return std::make_shared<ClusterBackend>(client, std::move(space), std::move(on_read));
+  return with_shared_texts(std::make_shared<ClusterBackend>(client, std::move(space), std::move(on_read)));
 }
 
 }  // namespace graft::kubernetes

@@ -78,6 +78,7 @@ Observation observation_of(const Subject& subject, const Address& address, Value
   observed.entries = entries_of(object, address);
   observed.overrides = lifecycle_keys_in(object["metadata"]["annotations"]);
   if (is_marked_to_keep(subject, object)) observed.overrides.set("delete", "abandon");
+  if (!subject.lifecycle.exclusive.empty()) observed.reserved = reserved_entries(object);
   observed.other_stacks = other_stacks_in(detail.managed_fields, manager);
   observed.terminating = !object["metadata"]["deletionTimestamp"].is_null();
   observed.unready = why_unready(object, address);

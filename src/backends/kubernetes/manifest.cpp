@@ -200,6 +200,16 @@ Value entries_of(const Value& object, const Address& address) {
   return Value::map(std::move(entries));
 }
 
+std::vector<std::string> reserved_entries(const Value& object) {
+  constexpr std::string_view name_label = "kubernetes.io/metadata.name";
+  std::vector<std::string> paths;
+  if (object["metadata"]["labels"].contains(name_label)) paths.push_back(child_path("metadata.labels", name_label));
+  for (const Member& annotation : object["metadata"]["annotations"].members()) {
+    if (is_never_written(annotation.key)) paths.push_back(child_path("metadata.annotations", annotation.key));
+  }
+  return paths;
+}
+
 std::vector<std::string> unknown_entry_maps(const Value& manifest, const Address& address) {
   std::vector<std::string> paths;
   for (const EntryMap& map : entry_maps(address)) {

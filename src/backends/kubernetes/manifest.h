@@ -25,6 +25,8 @@ void mark_secrets(Value& object, const Address& address);
 
 bool is_entry_map(const Field& field, const Address& address);
 Value entries_of(const Value& object, const Address& address);  // from path to value
+// The paths of the labels and annotations that the cluster or kubectl keeps, and no manifest can declare.
+std::vector<std::string> reserved_entries(const Value& object);
 std::vector<std::string> unknown_entry_maps(const Value& manifest, const Address& address);
 Value without_entries(Value manifest, const Address& address);
 Value without_identity(Value manifest);

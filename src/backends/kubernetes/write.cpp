@@ -95,7 +95,8 @@ class Writer {
 
   Written remove() {
     if (written_.observed.terminating) return std::move(written_);
-    insist([](const Observation&) { return true; },
+    const bool is_config = task_.address.is("", "ConfigMap");  // someone may have joined a text in it meanwhile
+    insist([&](const Observation& fresh) { return !is_config || fresh.value["data"] == live()["data"]; },
            [&] {
              const kube::Call call{.method = "DELETE",
                                    .path = resource_->path(task_.address.space, task_.address.name),

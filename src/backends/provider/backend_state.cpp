@@ -31,6 +31,7 @@ BackendState BackendState::read(const Value& stored) {
           .declared = read_names(stored["declared"]),
           .items = read_names(stored["items"]),
           .turned = stored["turned"],
+          .shared = stored["shared"],
           .ending = stored["ending"] == Value("complete") ? Ending::complete
                     : stored["ending"] == Value("failed") ? Ending::failed
                                                           : Ending::unknown,
@@ -55,6 +56,7 @@ Value BackendState::stored() const {
                           {"declared", Value::strings(declared)},
                           {"items", Value::strings(items)},
                           {"turned", turned},
+                          {"shared", shared},
                           {"ending", ending == Ending::complete ? "complete"
                                      : ending == Ending::failed ? "failed"
                                                                 : ""},

@@ -28,6 +28,7 @@ struct BackendState {
   Names declared;  // the fields, as paths without indices
   Names items;     // a digest of each live item of a list that has been declared
   Value turned;    // by path, the pointers that graft turned: see pointers.h
+  Value shared;    // see sharing.h
 
   // How the create ended, while its intent is in the ledger. A kill leaves it `unknown`.
   enum class Ending { unknown, failed, complete };

@@ -64,9 +64,8 @@ Preview preview_creation(Cloud& cloud, const Change& change) {
   validate_config(reader, subject, config, Validation::whole);
 
   Preview preview{.planned = visible_value(type, plan_new(reader, config).state, fields)};
-  for (const Member& field : fields.members()) {
-    if (!holds_entries(type, field.key)) preview.changes.push_back({field.key, {}, field.value});
-  }
+  const Value plain = without_entries(type, fields);
+  for (const Member& field : plain.members()) preview.changes.push_back({field.key, {}, field.value});
   for (const std::string& path : subject.unknown_entries) preview.changes.push_back({path, {}, Value::unknown()});
   BackendState memo = memo_of_declaration(type, change);
   memo.region = reader.region();

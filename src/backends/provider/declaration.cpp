@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/provider/collections.h"
 #include "backends/provider/differences.h"
 #include "backends/provider/entries.h"
 #include "backends/provider/lookup.h"
@@ -11,6 +12,7 @@
 #include "backends/provider/typing.h"
 #include "core/json_writer.h"
 #include "core/text.h"
+#include "documents/document.h"
 
 namespace graft::provider {
 namespace {
@@ -48,6 +50,18 @@ void check_tags(const ResourceType& type, const Value& fields, Diagnostics& diag
       diagnostics.error(field->position(), fmt::format("{} of {} cannot be set", name, type.name()),
                         "use " + type.tags());
     }
+  }
+}
+
+// A stack's default names fields that most types lack, so only a near miss is worth a word.
+void check_exclusive(const ResourceType& type, const Subject& subject, Diagnostics& diagnostics) {
+  for (const std::string& path : subject.lifecycle.exclusive) {
+    const std::string field = path.substr(0, path.find_first_of(".["));
+    if (type.root().part(field) != nullptr) continue;
+    const std::string hint = suggest(field, type.root().settable_names());
+    if (hint.empty()) continue;
+    diagnostics.warn(subject.position, fmt::format("lifecycle exclusive names {}, which {} lacks", field, type.name()),
+                     hint);
   }
 }
 
@@ -104,6 +118,7 @@ Value read_body(const ResourceType& type, const Subject& subject, Diagnostics& d
   const Value fields = with_types(written, type.root(), type.name(), Secrets::only_in_sensitive_fields, diagnostics);
   const Value find = read_find(type, subject.body["find"], diagnostics);
   check_tags(type, fields, diagnostics);
+  check_exclusive(type, subject, diagnostics);
   diagnostics.attempt(subject.position, [&] { declared_entries(type, fields, {}); });
 
   const bool is_sound = diagnostics.errors().size() == errors && !fields.is_unknown();
@@ -146,6 +161,11 @@ void describe_subject(const ResourceType& type, const Value& default_tags, Subje
   subject.unknown_entries = std::move(entries.unknown);
   subject.holds_data = type.holds_data();
   subject.own_fields = own_fields_of(type, fields, key);
+  for (const Collection& each : collections_of(type)) {
+    const Value declared = value_at(each.name, subject.own_fields);
+    if (!each.document || !applies_to(each, fields) || declared.is_null() || declared.is_unknown()) continue;
+    Path::parse(each.name).edit_in(subject.own_fields) = documents::entries_within(subject.entries, each.name);
+  }
 }
 
 std::string ledger_need(const ResourceType& type, const Value& fields) {

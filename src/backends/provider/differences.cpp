@@ -42,8 +42,9 @@ class Comparison {
 
   void compare_fields(const Value& fields, const Value& state) {
     const Spot root{&type_.root()};
-    for (const Member& field : fields.members()) {
-      if (holds_entries(type_, field.key) || type_.is_option(field.key)) continue;
+    const Value plain = without_entries(type_, fields);
+    for (const Member& field : plain.members()) {
+      if (type_.is_option(field.key)) continue;
       compare(root.member(field.key), field.value, state[field.key]);
     }
   }

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include "backends/provider/collections.h"
 #include "backends/provider/entries.h"
 #include "backends/provider/marker.h"
 #include "backends/provider/meaning.h"
+#include "core/text.h"
+#include "documents/document.h"
 
 namespace graft::provider {
 namespace {
@@ -30,9 +33,9 @@ void collect_paths(const Field& field, const std::string& path, const Value& val
 }
 
 std::set<std::string> declared_paths(const ResourceType& type, Value fields) {
-  std::erase_if(fields.edit_members(), [&](const Member& field) {
-    return holds_entries(type, field.key) || type.is_option(field.key) || type.is_create_only(field.key);
-  });
+  fields = without_entries(type, std::move(fields));
+  std::erase_if(fields.edit_members(),
+                [&](const Member& field) { return type.is_option(field.key) || type.is_create_only(field.key); });
   std::set<std::string> paths;
   collect_paths(type.root(), "", fields, paths);
   return paths;
@@ -73,6 +76,12 @@ Names dropped_fields(const Change& change, const ResourceType& type, const Objec
   const std::set<std::string> declared = declared_paths(type, fields);
   Names dropped = memo.declared;
   std::erase_if(dropped, [&](const std::string& path) { return declared.contains(path); });
+  // A block that is left with only entries is still declared.
+  for (const Collection& each : dropped.empty() ? std::vector<Collection>() : collections_of(type)) {
+    const std::string name = replace_all(each.name, "[0]", "");
+    if (value_at(each.name, fields).is_null()) continue;
+    std::erase_if(dropped, [&](const std::string& path) { return path_within(path, name) || path_within(name, path); });
+  }
   if (dropped.empty()) return {};
   std::set<std::string> live;
   collect_paths(type.root(), "", object.state(), live);
@@ -100,9 +109,7 @@ void note_foreign_entries(const Change& change, const ResourceType& type, Names&
   for (const auto& count : counts) {
     const auto is_edited = [&](const EntryEdit& edit) { return path_within(edit.path, count.first); };
     if (std::none_of(change.edits.begin(), change.edits.end(), is_edited)) continue;
-    notes.push_back(count.second == 1
-                        ? fmt::format("1 other entry of {} is left as it is", count.first)
-                        : fmt::format("{} other entries of {} are left as they are", count.second, count.first));
+    notes.push_back(documents::foreign_entries_note(count.second, count.first));
   }
 }
 

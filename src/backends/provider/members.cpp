@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "backends/provider/collections.h"
 #include "backends/provider/leftovers.h"
 #include "backends/provider/recheck.h"
+#include "backends/provider/sharing.h"
 #include "backends/provider/update_plan.h"
 
 namespace graft::provider {
@@ -14,14 +16,17 @@ struct Membership {
   std::size_t foreign = 0;
 };
 
-Membership membership_of(const Change& change, const FoundObject& found) {
-  const ResourceType& type = found.reader.type();
+// Under ledger format 1 a document was graft's as a whole, and with no declaration at hand it still is.
+Membership membership_of(const ResourceType& type, const Subject& subject, const Value& live) {
   Membership membership;
-  if (type.entry().members.empty() || !change.subject.record) return membership;
-  const Value live = live_entries(type, found.object, change.subject);
+  const bool is_document = is_only_a_document(type);
+  if ((type.entry().members.empty() && !is_document) || !subject.record) return membership;
+  const SharedMemo memo = SharedMemo::of(subject);
+  if (is_document && memo.was_written_whole) return membership;
   for (const Member& entry : live.members()) {
-    if (path_within(entry.key, type.provider().tags)) continue;
-    if (std::ranges::count(change.subject.record->entries, entry.key, &OwnedEntry::path) != 0) {
+    if (path_within(entry.key, type.provider().tags) && !type.tags().empty()) continue;
+    if (std::ranges::count(subject.record->entries, entry.key, &OwnedEntry::path) != 0 ||
+        is_among(entry.key, memo.declared) || subject.lifecycle.is_exclusive(entry.key)) {
       membership.own.push_back({entry.key, entry.value});
     } else {
       ++membership.foreign;
@@ -30,16 +35,30 @@ Membership membership_of(const Change& change, const FoundObject& found) {
   return membership;
 }
 
+Membership membership_of(const Change& change, const FoundObject& found) {
+  const ResourceType& type = found.reader.type();
+  return membership_of(type, change.subject, live_entries(type, found.object, change.subject));
+}
+
 // The sets that are one value.
 Names whole_sets_of(const ResourceType& type) {
   Names names;
   for (const Field& field : type.root().parts) {
-    if (type.holds_members(field) && !holds_entries(type, field.name)) names.push_back(field.name);
+    if (type.holds_members(field) && !collection_at(type, field.name)) names.push_back(field.name);
   }
   return names;
 }
 
 }  // namespace
+
+bool is_only_a_document(const ResourceType& type) {
+  return std::ranges::any_of(collections_of(type),
+                             [](const Collection& each) { return each.document && each.document->is_whole_object; });
+}
+
+std::size_t count_foreign_members(const ResourceType& type, const Subject& subject, const Value& live_entries) {
+  return membership_of(type, subject, live_entries).foreign;
+}
 
 void note_foreign_members(const Change& change, const FoundObject& found, Names& notes) {
   const ResourceType& type = found.reader.type();

@@ -6,6 +6,9 @@
 
 namespace graft::provider {
 
+bool is_only_a_document(const ResourceType& type);  // such as a bucket's policy
+std::size_t count_foreign_members(const ResourceType& type, const Subject& subject, const Value& live_entries);
+
 // Says what becomes of the members that graft never declared.
 void note_foreign_members(const Change& change, const FoundObject& found, Names& notes);
 

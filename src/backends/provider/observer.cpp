@@ -11,8 +11,10 @@
 #include "backends/provider/pattern.h"
 #include "backends/provider/proof.h"
 #include "backends/provider/recorded.h"
+#include "backends/provider/sharing.h"
 #include "backends/provider/unfinished.h"
 #include "backends/provider/witnesses.h"
+#include "documents/document.h"
 
 namespace graft::provider {
 namespace {
@@ -129,7 +131,13 @@ Value visible_value(const ResourceType& type, Value state, const Value& fields) 
 void read_primed_fields(FoundObject& found, const Subject& subject) {
   const ResourceType& type = found.reader.type();
   for (const std::string& field : type.entry().primed) {
-    const Value& declared = subject.body["fields"][field];
+    Value declared = subject.body["fields"][field];
+    // A shared text has to stay in sight until its entries are given back.
+    const Collection* shared = declared.is_null() ? type.collection(field) : nullptr;
+    if (shared != nullptr && shared->document && shared->document->codec != documents::Rule::Codec::list &&
+        documents::has_part_in(subject, field)) {
+      declared = "{}";
+    }
     if (is_blank(declared) || declared.contains_unknown()) continue;
     const Value live = live_entries(type, found.object, subject);
     const auto is_unseen = [&](const Member& entry) {
@@ -168,6 +176,7 @@ Observation observation_of(const Subject& subject, FoundObject found) {
   if (!type.provider().ledger_only && !object.id.empty()) observed.label = type.name() + " " + object.id;
   observed.maker =
       other_stack_in(object.tags[marker_tag].str(), subject.stack, type.provider().plain_tags).value_or("");
+  describe_sharing(type, subject, observed);
   observed.detail = std::move(found);
   return observed;
 }

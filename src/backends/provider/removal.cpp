@@ -43,6 +43,8 @@ Value declared_options(const Change& change, const ResourceType& type) {
   return change.subject.record ? BackendState::read(change.subject.record->memo).options : Value();
 }
 
+}  // namespace
+
 // A delete reads its options from the prior state, where an import has put values that skip every precaution.
 void delete_object(const Reader& reader, const Object& object, const Value& declared, const std::string& token) {
   plugin::Client& client = reader.cloud().client();
@@ -56,8 +58,6 @@ void delete_object(const Reader& reader, const Object& object, const Value& decl
   if (const std::optional<Error> error = client.apply(type, prior, planned, {}, patience_for(options, "delete")).error)
     throw Failure(*error);
 }
-
-}  // namespace
 
 void describe_twins(const FoundObject& found, Preview& preview) {
   for (const Object& twin : found.twins) {

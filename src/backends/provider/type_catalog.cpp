@@ -56,15 +56,6 @@ Key read_key(const Value& key) {
           .only_finds = key["only_finds"].is_true()};
 }
 
-Collection read_collection(const Member& member) {
-  const Value& rules = member.value;
-  expect_keys(rules, "a collection", {"codec", "key", "split", "loose", "empty"});
-  const std::string codec = rules.contains("codec") ? rules["codec"].as_string() : "set";
-  if (!is_among(codec, {"set", "map"})) fail_at(rules["codec"].position(), "unknown codec: " + codec);
-  return {member.key,    codec, read_names(rules["key"]), read_names(rules["split"]), read_names(rules["loose"]),
-          rules["empty"]};
-}
-
 Obstacle read_obstacle(const Value& obstacle) {
   expect_keys(obstacle, "an obstacle", {"search", "says", "hint"});
   return {read_search(obstacle["search"]), obstacle["says"].str(), obstacle["hint"].str()};
@@ -150,41 +141,39 @@ bool is_like_any(const std::string& name, const Names& globs) {
                              [&](const std::string& glob) { return ::fnmatch(glob.c_str(), name.c_str(), 0) == 0; });
 }
 
+Collection read_collection(const Member& member) {
+  const Value& rules = member.value;
+  const std::string name = Path::parse(member.key, rules.position()).str();
+  if (documents::describes_document(rules)) {
+    return {.name = name, .document = std::make_shared<const documents::Rule>(documents::read_rule(rules))};
+  }
+  expect_keys(rules, "a collection", {"codec", "key", "split", "loose", "empty", "live"});
+  const std::string codec = rules.contains("codec") ? rules["codec"].as_string() : "set";
+  if (!is_among(codec, {"set", "map"})) {
+    fail_at(rules["codec"].position(), "unknown codec: " + codec, "it is one of set, map, list, json, yaml");
+  }
+  return {name,
+          codec,
+          read_names(rules["key"]),
+          read_names(rules["split"]),
+          read_names(rules["loose"]),
+          rules["empty"],
+          rules["live"].str()};
+}
+
 TypeEntry read_type_entry(const Value& entry) {
-  expect_keys(entry, "a type",
-              {"id",
-               "uid",
-               "keys",
-               "renamable",
-               "defaults",
-               "tagged",
-               "arn_type",
-               "bulk",
-               "confirm_absent",
-               "missing",
-               "check_id",
-               "holds_data",
-               "tags",
-               "entries",
-               "compare",
-               "unreadable",
-               "create_only",
-               "options",
-               "on_delete",
-               "pending",
-               "ready",
-               "one_of",
-               "claims",
-               "primed",
-               "failed",
-               "members",
-               "removed_by_create",
-               "obstacle",
-               "home_region",
-               "importable",
-               "ids",
-               "reads_by_fields",
-               "witnesses"});
+  expect_keys(entry, "a type", {"id",         "uid",         "keys",
+                                "renamable",  "defaults",    "tagged",
+                                "arn_type",   "bulk",        "confirm_absent",
+                                "missing",    "check_id",    "holds_data",
+                                "tags",       "entries",     "compare",
+                                "unreadable", "create_only", "options",
+                                "on_delete",  "pending",     "ready",
+                                "one_of",     "claims",      "primed",
+                                "failed",     "members",     "removed_by_create",
+                                "obstacle",   "home_region", "importable",
+                                "ids",        "told_by",     "reads_by_fields",
+                                "witnesses"});
   const bool in_tagging_api = entry["tagged"] != Value(false);
   TypeEntry type{.uid = entry["uid"].str(),
                  .renamable = read_names(entry["renamable"]),
@@ -214,6 +203,7 @@ TypeEntry read_type_entry(const Value& entry) {
   type.ids = read_names(entry["ids"]);
   type.reads_by_fields = entry["reads_by_fields"].is_true();
   for (const Member& member : entry["witnesses"].members()) type.witnesses.push_back(read_witness(member));
+  type.told_by = read_names(entry["told_by"]);
   if (entry.contains("obstacle")) type.obstacle = read_obstacle(entry["obstacle"]);
   if (entry.contains("id")) type.id = entry["id"].as_string();
   for (const Value& key : entry["keys"].items()) type.keys.push_back(read_key(key));
@@ -237,6 +227,7 @@ ProviderEntry read_provider_entry(const Value& entry) {
                "tags",
                "all_tags",
                "plain_tags",
+               "reserved_tags",
                "default_tags",
                "arns_by_tags",
                "region_field",
@@ -273,6 +264,7 @@ ProviderEntry read_provider_entry(const Value& entry) {
           .tags = entry["tags"].str(),
           .all_tags = read_names(entry["all_tags"]),
           .plain_tags = entry["plain_tags"].is_true(),
+          .reserved_tags = read_names(entry["reserved_tags"]),
           .default_tags = entry["default_tags"].str(),
           .arns_by_tags = read_search(entry["arns_by_tags"]),
           .region_field = entry["region_field"].str(),

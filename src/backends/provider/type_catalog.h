@@ -3,11 +3,13 @@
 // What catalog/providers.yaml and catalog/types/ say. docs/adding-a-type.md gives the meaning of each key.
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/value.h"
+#include "documents/rule.h"
 
 namespace graft::provider {
 
@@ -52,6 +54,8 @@ struct Collection {
   Names split;
   Names loose;
   Value empty;
+  std::string live;  // the field that has all of a map's keys, where its own has only those of one writer
+  std::shared_ptr<const documents::Rule> document;
 };
 
 struct Bulk {
@@ -122,6 +126,7 @@ struct TypeEntry {
   std::vector<Witness> witnesses;
   Value written;  // the entry as it stands in its file
   Value own;      // the part of that which a stack added
+  Names told_by;
 };
 
 struct ProviderEntry {
@@ -133,6 +138,7 @@ struct ProviderEntry {
   std::string tags;
   Names all_tags;
   bool plain_tags = false;
+  Names reserved_tags;
   std::string default_tags;
   Search arns_by_tags;
   std::string region_field;
@@ -166,6 +172,7 @@ struct ProviderEntry {
 // These throw input errors, with positions in the catalog's files.
 Names read_names(const Value& list);
 Search read_search(const Value& steps);
+Collection read_collection(const Member& member);
 TypeEntry read_type_entry(const Value& entry);
 ProviderEntry read_provider_entry(const Value& entry);
 

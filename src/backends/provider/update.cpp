@@ -12,6 +12,7 @@
 #include "backends/provider/recheck.h"
 #include "backends/provider/removal.h"
 #include "backends/provider/reverts.h"
+#include "backends/provider/sharing.h"
 #include "backends/provider/timeouts.h"
 #include "backends/provider/unfinished.h"
 #include "backends/provider/update_plan.h"
@@ -29,6 +30,7 @@ struct Intended {
   std::optional<UpdatePlan> plan;  // unset if only twins are to go
   BackendState memo;
   UpdateRequest request;
+  Emptying emptying;
 };
 
 bool continues_record(const Change& change) {
@@ -120,8 +122,7 @@ void refuse_side_effects(const UpdatePlan& plan) {
        "declare the value that it should have");
 }
 
-std::string note_on(const Change& change, const ResourceType& type, const Difference& difference,
-                    const BackendState& memo) {
+std::string note_on(const Change& change, const Difference& difference, const BackendState& memo) {
   if (change.operation == Operation::release) return "turned back, since what it leads to is deleted";
   if (change.takes_over && difference.path.find_in(change.subject.body["fields"]) == nullptr)
     return "no longer declared: back to the provider's default";
@@ -129,8 +130,6 @@ std::string note_on(const Change& change, const ResourceType& type, const Differ
     return is_unfinished(change.subject, change.observed) ? "its create may not have set it"
                                                           : "its declared value has changed";
   }
-  const bool is_whole_set = difference.live.is_string() && is_among(difference.field, type.entry().members);
-  if (is_whole_set) return "it is one value, and drops every member that is not declared";
   return dropped_items_note(difference, memo, change.salt);
 }
 
@@ -138,13 +137,43 @@ void describe_plan(const Change& change, const ResourceType& type, const UpdateP
                    Preview& preview) {
   for (const Difference& difference : plan.changes) {
     preview.changes.push_back({difference.path.str(), difference.unreadable ? Value() : difference.live,
-                               difference.wanted, note_on(change, type, difference, memo)});
+                               difference.wanted, note_on(change, difference, memo)});
   }
   preview.immutable = plan.immutable;
   preview.planned = visible_value(type, plan.planned.state, change.subject.body["fields"]);
   if (!plan.changes.empty() && plan.immutable.empty() && !type.entry().pending.empty()) {
     preview.notes.push_back(type.entry().pending);
   }
+}
+
+// A listener rule is found by its priority, which any team may have taken.
+void refuse_anothers_object(const Change& change, const FoundObject& found, const UpdateRequest& request) {
+  const Subject& subject = change.subject;
+  const ResourceType& type = found.reader.type();
+  if (type.entry().told_by.empty() || continues_record(change) || subject.body["find"].size() != 0) return;
+  const Names markers = markers_of(subject.stack, subject.slot, type.provider().plain_tags);
+  if (subject.lifecycle.conflict == OnConflict::take || is_among(found.object.tags[marker_tag].str(), markers)) return;
+  for (const Difference& difference : request.differences) {
+    const auto& field = std::get<std::string>(difference.path.steps().front());
+    if (!is_among(field, type.entry().told_by)) continue;
+    fail(ErrorKind::terminal,
+         fmt::format("conflict: {}, found {}, has another {}, so it is taken to be someone else's", found.object.id,
+                     found.found_by, field),
+         "declare a place that is free; or, to rewrite this one, name it with find.id or set conflict: take");
+  }
+}
+
+// Giving an entry back is not worth a new object. Returns whether it has taken any out of the request.
+bool leave_fixed_entries(const Change& change, const UpdatePlan& plan, UpdateRequest& request, Names& notes) {
+  if (change.operation != Operation::release && change.subject.lifecycle.replace != Replace::never) return false;
+  const std::size_t count = request.edits.size();
+  for (const std::string& path : plan.immutable) {
+    const std::vector<EntryEdit> edits = edits_within(request.edits, path);
+    if (edits.empty() || !std::ranges::all_of(edits, &EntryEdit::releases)) continue;
+    std::erase_if(request.edits, [&](const EntryEdit& edit) { return path_within(edit.path, path); });
+    notes.push_back(fmt::format("{} cannot be changed in place, so it stays as it is", path));
+  }
+  return request.edits.size() != count;
 }
 
 // The write starts from the object as it is now. What it was meant to change must still be as it was seen.
@@ -161,9 +190,12 @@ UpdatePlan plan_on_current(const Change& change, FoundObject& found, const Updat
   for (const EntryEdit& edit : request.edits) {
     if (before[edit.path] != now[edit.path]) fail_as_changed(edit.path);
   }
-  plan = plan_update(found.reader, fresh, request);
-  if (!plan.immutable.empty() || !plan.side_effects.empty()) fail_as_changed("the object");
   found.object = std::move(fresh);
+  UpdateRequest rest = request;
+  Names unsaid;
+  if (!split_off_emptying(change, found, rest, unsaid).fields.empty()) fail_as_changed("a shared document");
+  plan = plan_update(found.reader, found.object, request);
+  if (!plan.immutable.empty() || !plan.side_effects.empty()) fail_as_changed("the object");
   return plan;
 }
 
@@ -174,12 +206,56 @@ std::vector<Difference> remaining_differences(const Change& change, const FoundO
   return request.differences.empty() ? request.differences : plan_update(found.reader, found.object, request).changes;
 }
 
+// Reads the object again, and notes what the write has not brought about.
+Written settle_edits(const Change& change, FoundObject written, BackendState memo,
+                     const std::vector<EntryEdit>& edits) {
+  const ResourceType type = written.reader.type();
+  Names warnings;
+  std::vector<Difference> left;
+  std::vector<EntryEdit> unlanded;
+  // The write has succeeded, so a failure here only leaves the check to the next run.
+  Diagnostics ignored;
+  ignored.attempt({}, [&] {
+    for (int look = 0; look < looks_after_write && (look == 0 || !left.empty() || !unlanded.empty()); ++look) {
+      written.reader.cloud().time().sleep_for(pause_after_write * look);
+      left.clear();
+      unlanded.clear();
+      std::optional<Object> fresh = memo.recall(written.reader);
+      if (!fresh) return;
+      written.object = std::move(*fresh);
+      read_primed_fields(written, change.subject);
+      if (change.operation != Operation::release) left = remaining_differences(change, written, memo);
+      unlanded = unlanded_edits(change.subject, written, edits);
+    }
+  });
+  SharedMemo shared = SharedMemo::read(memo.shared);
+  const Names undone = sort_unlanded(change, written, unlanded, shared, warnings);
+  memo.shared = shared.stored();
+  if (!undone.empty()) {
+    if (change.journal) change.journal(memo.stored());
+    fail(ErrorKind::transient, fmt::format("another writer undid the write of {}",
+                                           shown_path(undone.front(), change.subject.body["fields"])));
+  }
+  if (change.operation == Operation::release)
+    return {observation_of(change.subject, std::move(written)), memo.stored()};
+  remember_declared(change, type, written.object, memo);
+  memo.unheeded = Value::map();
+  for (const Difference& difference : left) {
+    memo.unheeded.set(difference.path.str(), digest_of_difference(difference, memo, change.salt));
+    warnings.push_back(unheeded_note(type, difference));
+  }
+  return {observation_of(change.subject, std::move(written)), memo.stored(), std::move(warnings)};
+}
+
 }  // namespace
 
 BackendState memo_of_declaration(const ResourceType& type, const Change& change) {
   const Value& fields = change.subject.body["fields"];
   BackendState memo{
       .key = identifying_fields(type, fields), .own_entry = type.entry().own, .options = options_in(type, fields)};
+  SharedMemo shared;
+  remember_sharing(change, type, shared);
+  memo.shared = shared.stored();
   const Value remembered = remembered_values(type, fields);
   for (const Member& value : remembered.members()) memo.sent.set(value.key, salted_digest(change.salt, value.value));
   return memo;
@@ -193,6 +269,12 @@ Preview preview_update(const Change& change) {
   Intended intended{.memo = memo_before_write(change, found, preview.notes)};
   UpdateRequest request = request_for(change, found, intended.memo);
   request.edits = change.edits;
+  refuse_anothers_object(change, found, request);
+  SharedMemo shared = SharedMemo::read(intended.memo.shared);
+  remember_originals(change, found, shared);
+  remember_sharing(change, type, shared);
+  intended.memo.shared = shared.stored();
+  request.originals = shared.originals;
   if (is_unfinished(subject, change.observed)) {
     for (const EntryEdit& edit : finishing_edits(change)) {
       request.edits.push_back(edit);
@@ -206,12 +288,17 @@ Preview preview_update(const Change& change) {
     reset_dropped_fields(change, found, request, intended.memo, preview.notes);
   leave_unheeded(change, type, request, intended.memo, preview.notes);
 
-  if (!request.differences.empty() && change.operation != Operation::release) {
+  const bool sends_declared = std::ranges::any_of(request.edits, std::not_fn(&EntryEdit::releases)) &&
+                              rewrites_shared_value(type, request.edits);
+  if ((!request.differences.empty() || sends_declared) && change.operation != Operation::release) {
     const Value config = with_entries(type, subject.body["fields"], {subject.entries, subject.unknown_entries});
     validate_config(found.reader, subject, config, Validation::declared_values);
   }
+  intended.emptying = split_off_emptying(change, found, request, preview.notes);
   if (!request.differences.empty() || !request.edits.empty()) {
     UpdatePlan plan = plan_update(found.reader, found.object, request);
+    if (leave_fixed_entries(change, plan, request, preview.notes))
+      plan = plan_update(found.reader, found.object, request);
     if (!plan.changes.empty() || !request.edits.empty()) {
       refuse_side_effects(plan);
       describe_plan(change, type, plan, intended.memo, preview);
@@ -225,6 +312,7 @@ Preview preview_update(const Change& change) {
   for (const std::string& path : subject.unknown_entries) preview.changes.push_back({path, {}, Value::unknown()});
   describe_twins(found, preview);
   note_foreign_entries(change, type, preview.notes);
+  note_sharing(change, type, preview.notes);
   preview.memo = intended.memo.stored();
   intended.request = std::move(request);
   preview.detail = std::move(intended);
@@ -233,9 +321,10 @@ Preview preview_update(const Change& change) {
 
 Written write_update(const Change& change, const Preview& preview) {
   auto found = std::any_cast<FoundObject>(change.observed.detail);
-  auto [plan, memo, request] = std::any_cast<Intended>(preview.detail);
+  auto [plan, memo, request, emptying] = std::any_cast<Intended>(preview.detail);
   const Reader& reader = found.reader;
   remove_twins(found, memo, change.token);
+  if (delete_emptied(change, found, emptying, memo.options)) return {.observed = {.presence = Presence::absent}};
   if (plan) {
     plan = plan_on_current(change, found, request, std::move(*plan));
     plugin::Applied applied = reader.cloud().client().apply(reader.type().name(), plan->prior, plan->planned,
@@ -248,37 +337,16 @@ Written write_update(const Change& change, const Preview& preview) {
     if (!reader.type().catalogued()) found.object.uid = uid;
     memo.remember(reader, found.object);
   }
-  if (!plan || plan->changes.empty() || change.operation == Operation::release) {
+  const bool sets_fields = plan && !plan->changes.empty() && change.operation != Operation::release;
+  if (!sets_fields && !rewrites_shared_value(reader.type(), change.edits)) {
     return {observation_of(change.subject, std::move(found)), memo.stored()};
   }
-  memo.sent = memo_of_declaration(reader.type(), change).sent;
-  return settle(change, std::move(found), std::move(memo));
+  if (sets_fields) memo.sent = memo_of_declaration(reader.type(), change).sent;
+  return settle_edits(change, std::move(found), std::move(memo), request.edits);
 }
 
 Written settle(const Change& change, FoundObject written, BackendState memo) {
-  const ResourceType type = written.reader.type();
-  Names warnings;
-  std::vector<Difference> left;
-  // The write has succeeded, so a failure here only leaves the check to the next run.
-  Diagnostics ignored;
-  ignored.attempt({}, [&] {
-    for (int look = 0; look < looks_after_write && (look == 0 || !left.empty()); ++look) {
-      written.reader.cloud().time().sleep_for(pause_after_write * look);
-      left.clear();
-      std::optional<Object> fresh = memo.recall(written.reader);
-      if (!fresh) return;
-      written.object = std::move(*fresh);
-      read_primed_fields(written, change.subject);
-      left = remaining_differences(change, written, memo);
-    }
-  });
-  remember_declared(change, type, written.object, memo);
-  memo.unheeded = Value::map();
-  for (const Difference& difference : left) {
-    memo.unheeded.set(difference.path.str(), digest_of_difference(difference, memo, change.salt));
-    warnings.push_back(unheeded_note(type, difference));
-  }
-  return {observation_of(change.subject, std::move(written)), memo.stored(), std::move(warnings)};
+  return settle_edits(change, std::move(written), std::move(memo), change.edits);
 }
 
 }  // namespace graft::provider

@@ -31,14 +31,17 @@ class UpdatePlanner {
         type_(reader.type()),
         request_(request),
         extent_(extent),
-        edited_(edit_entries(type_, object, request.edits, request.declared)) {
+        edited_(edit_entries(type_, object, request.edits, request.declared, request.originals)) {
     plan_.prior = object.instance;
     Value& prior = plan_.prior.state;
     for (const Member& option : request.options.members()) prior.set(option.key, option.value);
     for (const Difference& hidden : request.hidden) {
       if (!hidden.write_only) hidden.path.edit_in(prior) = hidden.wanted;
     }
-    for (const Member& field : edited_.before.members()) prior.set(field.key, field.value);
+    for (const Member& field : edited_.before.members()) {
+      const Path path = Path::parse(field.key);
+      if (path.steps().size() == 1 || path.find_in(prior) != nullptr) path.edit_in(prior) = field.value;
+    }
     // The provider is to take every live tag for one of its own, and keep it.
     if (object.tags.size() != 0) prior.set(type_.tags(), object.tags);
     for (const std::string& field : type_.provider().all_tags) {
@@ -61,7 +64,7 @@ class UpdatePlanner {
       clear_alternatives(difference.path);
       if (difference.unreadable) pair_with_version(difference);
     }
-    for (const Member& field : edited_.after.members()) plan_.config.set(field.key, field.value);
+    for (const Member& field : edited_.after.members()) lay_edited(field.key, field.value);
     plugin::Plan answer = ask(plan_.config);
     plan_.planned = std::move(answer.planned);
     judge(texts_of(answer.replace));
@@ -69,6 +72,17 @@ class UpdatePlanner {
   }
 
  private:
+  void lay_edited(const std::string& name, const Value& value) {
+    const Path path = Path::parse(name);
+    path.edit_in(plan_.config) = value;
+    const Field* field = type_.root().part(name);
+    if (field != nullptr && field->kind == Field::Kind::list && field->element().kind == Field::Kind::object) {
+      plan_.prior.state.set(name, without_inherited(*field, plan_.prior.state[name], value));
+    }
+    // Values that are shared take the place of a record's alias as any others would.
+    if (path.find_in(request_.declared) != nullptr && is_blank(edited_.before[name])) clear_alternatives(path);
+  }
+
   Value mirror() const {
     Value config = mirror_of(type_.root(), plan_.prior.state);
     for (const std::string& field : type_.provider().all_tags) config.erase(field);

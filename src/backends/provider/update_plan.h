@@ -13,7 +13,8 @@ struct UpdateRequest {
   std::vector<Difference> hidden;       // declared values that cannot be read back, and are taken to be in place
   std::vector<EntryEdit> edits;
   Value options;
-  Value declared;  // all the declared fields
+  Value declared;   // all the declared fields
+  Value originals;  // see SharedMemo
 };
 
 struct UpdatePlan {

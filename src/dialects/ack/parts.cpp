@@ -55,7 +55,10 @@ class PartsExpander : public Expander {
         }
         Resource& resource = expansion.graph.resources.emplace_back(cloud_resource(id, part["type"].str(), fields));
         // A setting goes with its object. To delete it alone would strip a bucket that is kept of its protection.
-        resource.lifecycle = is_setting ? Value::map({{"role", "donor"}}) : of_tie;
+        // A shared one is given back entry by entry.
+        resource.lifecycle = is_setting && !part["shared"].is_true() ? Value::map({{"role", "donor"}}) : of_tie;
+        if (const Value* exclusive = owner_lifecycle_.find("exclusive"))
+          resource.lifecycle.set("exclusive", *exclusive);
         if (input.body.contains(part["after"].str())) resource.depends_on.push_back(part["after"].str());
       }
     }

@@ -48,5 +48,32 @@ TEST(PlanView, ALongValueIsCutAroundItsDifference) {
   EXPECT_THAT(rendered(plan), testing::ContainsRegex(R"(k = \.\.\.x{40}oldx+\.\.\. -> \.\.\.x{40}newx+\.\.\.)"));
 }
 
+TEST(PlanView, ALongDocumentIsShownPartByPart) {
+  const std::string read = R"({"Action": "s3:GetObject", "Resource": ")" + std::string(200, 'r') + "\"}";
+  const auto policy = [&](const std::string& rest) { return Value("{\"Statement\": [" + read + rest + "]}"); };
+  const std::string lines = std::string(200, 'x') + "\n";
+  const Report plan{.rows = {{"a",
+                              Action::update,
+                              "",
+                              "",
+                              {{"policy", policy(R"(, {"Action": "a"})"), policy(R"(, {"Action": "iam:PassRole"}, 7)")},
+                               {"text", lines + "a\nb\n", "new\n" + lines + "b\n"},
+                               {"secret", {}, sensitive(policy(""))}}}}};
+  EXPECT_THAT(rendered(plan), testing::HasSubstr(R"(
+            ~ policy.Statement[1] = {"Action":"a"} -> {"Action":"iam:PassRole"}
+            + policy.Statement[2] = 7
+            + text, line 1 = "new"
+            - text, line 2 = "a"
+            + secret = (sensitive)
+)"));
+}
+
+TEST(PlanView, NoDifferenceIsCutAway) {
+  const std::string same(500, 'x');
+  const Report plan{
+      .rows = {{"a", Action::update, "", "", {{"k", "a" + same + "b", "c" + same + "d"}, {"n", {}, same + "e"}}}}};
+  EXPECT_THAT(rendered(plan), testing::AllOf(testing::HasSubstr("c" + same + "d"), testing::HasSubstr(same + "e")));
+}
+
 }  // namespace
 }  // namespace graft::cli

@@ -37,7 +37,9 @@ struct Tagged {
     }
   }
   void apply(const Value& tags, const Lifecycle& lifecycle = {}, Crash crash = Crash::never) {
-    carry_out(plan_entries({as_entries(tags), live, owned, "salt"}, lifecycle), crash);
+    carry_out(
+        plan_entries({as_entries(tags), live, owned, "salt", {}, {"tags[\"aws:b\"]", "tags.graft-id"}}, lifecycle),
+        crash);
   }
   void release() { carry_out(plan_released_entries({{}, live, owned, "salt"}), Crash::never); }
 
@@ -174,6 +176,28 @@ TEST(Entries, AForeignEntryNeverChanges) {
       RC_ASSERT(to_json(object.live["tags.a"]) == to_json(foreign));
     }
   });
+}
+
+TEST(Entries, AnExclusiveCollectionLeavesTheOthersAlone) {
+  const Value before = Value::map({{"policy.Statement.theirs", 1}, {"policy_name.a", 1}});
+  Tagged object{before};
+  object.apply({}, {.exclusive = {"policy"}});
+  EXPECT_EQ(object.live, Value::map({{"policy_name.a", 1}}));
+  object.release();
+  EXPECT_EQ(object.live, before);
+}
+
+TEST(Entries, OneThatMayHaveBeenThereBeforeGoesOnlyWhenItIsDropped) {
+  const Value both = Value::map({{"a", "1"}, {"b", "1"}});
+  Record record{.salt = "salt"};
+  claim_entries(
+      {{"tags.b", salted_digest("salt", "1"), "", Value()}, {"tags.a", salted_digest("salt", "1"), "", Value()}},
+      record);
+  Tagged object{as_entries(both), record.entries};
+  object.apply(both);
+  object.apply(Value::map({{"a", "1"}}));
+  object.release();
+  EXPECT_EQ(object.live, Value::map({{"tags.a", "1"}}));
 }
 
 TEST(Entries, AnHeirRestoresWhatTheFirstWriterDisplaced) {

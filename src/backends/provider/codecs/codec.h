@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/provider/resource_type.h"
+#include "documents/document.h"
 #include "model/backend.h"
 
 namespace graft::provider {
@@ -17,6 +18,12 @@ class EntryCodec {
     Value after;
   };
 
+  // How the values that edits write were spelt: the declared field, and by path, the items that graft displaced.
+  struct Spellings {
+    Value declared;
+    Value originals;
+  };
+
   EntryCodec(std::string field, std::string root) : field_(std::move(field)), root_(std::move(root)) {}
   virtual ~EntryCodec() = default;
 
@@ -27,16 +34,21 @@ class EntryCodec {
   virtual bool split_declared(const Value& declared, Value& entries) const = 0;
   virtual void split_live(const Value& live, const Subject& subject, Value& entries) const = 0;
   // The edits are all within `root`. Both sides hold the foreign entries, spelt alike.
-  virtual Joined join(const Value& live, const std::vector<EntryEdit>& edits, const Value& declared) const = 0;
+  virtual Joined join(const Value& live, const std::vector<EntryEdit>& edits, const Spellings& spellings) const = 0;
 
  private:
   std::string field_;
   std::string root_;
 };
 
+// The type must outlive each of these.
 // An entry is a key of a map.
-std::unique_ptr<EntryCodec> map_codec(std::string field, std::string root);
-// An entry is a member of a set, named by the collection's key. The type and the collection must outlive it.
+std::unique_ptr<EntryCodec> tags_codec(std::string field, std::string root);
+std::unique_ptr<EntryCodec> map_codec(const ResourceType& type, const Collection& collection);
+// An entry is a member of a set, named by the collection's key.
 std::unique_ptr<EntryCodec> keyed_set_codec(const ResourceType& type, const Collection& collection);
+// An entry is an item of a list, or of a JSON or YAML text, that is written whole.
+std::unique_ptr<EntryCodec> document_codec(const ResourceType& type, const Collection& collection);
+documents::Document document_of(const ResourceType& type, const Collection& collection);  // the collection outlives it
 
 }  // namespace graft::provider

@@ -144,7 +144,8 @@ class KeyedSetCodec : public EntryCodec {
     }
   }
 
-  Joined join(const Value& live, const std::vector<EntryEdit>& edits, const Value& declared) const override {
+  Joined join(const Value& live, const std::vector<EntryEdit>& edits, const Spellings& given) const override {
+    const Value& declared = given.declared;
     // A list, since foreign members that have no path, or that share one, have to stay too.
     std::vector<Atom> members = atoms_in(type_, collection_, live);
     const auto listed = [&] {
@@ -168,7 +169,7 @@ class KeyedSetCodec : public EntryCodec {
 
  private:
   const ResourceType& type_;
-  const Collection& collection_;
+  Collection collection_;
 };
 
 }  // namespace

@@ -85,13 +85,27 @@ Written Convergence::write(const Change& change) {
   generate_values_first(writer);
   make_keys_known(writer);
   apply(writer, planner_.plan());
-  for (const auto& [address, edits] : planner_.restraint().own_edits) {
-    module_->objects.edit_entries(module_->memo.parts.at(address), module_->attributes_in_state(address),
-                                  {.edits = edits});
+  make_own_edits();
+  // A shared document may name what has only now been made.
+  if (planner_.restraint().awaits_values) {
+    planner_.forget_restraint();
+    planner_.settle_for_apply(true);
+    apply(writer, planner_.plan());
+    make_own_edits();
   }
   writer.remove_twins();
   return {present_module(module_->outputs_in_state(), remaining_parts()), to_value(module_->memo),
           std::move(writer.warnings)};
+}
+
+void Convergence::make_own_edits() const {
+  const Restraint& restraint = planner_.restraint();
+  for (const auto& [address, edits] : restraint.own_edits) {
+    const auto declared = restraint.spellings.find(address);
+    module_->objects.edit_entries(module_->memo.parts.at(address), module_->attributes_in_state(address),
+                                  {.edits = edits}, {},
+                                  declared == restraint.spellings.end() ? Value() : declared->second);
+  }
 }
 
 // A part that has to wait leaves the state, so that tofu does not delete it, and stays in the memo.

@@ -22,6 +22,7 @@ class Convergence {
  private:
   bool must_write_state() const;
   void let_go(Writer& writer, const Change& change);
+  void make_own_edits() const;
   void generate_values_first(Writer& writer);
   void make_keys_known(Writer& writer);
   void apply(Writer& writer, const Plan& plan);

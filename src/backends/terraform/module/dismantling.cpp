@@ -75,7 +75,7 @@ std::set<std::string> Dismantling::plan_deletes(const std::set<std::string>& add
   return deleted;
 }
 
-// tofu's plan has read those that it deletes.
+// tofu's plan has read its targets, and not what they drag in.
 void Dismantling::look_at_parts() {
   std::map<std::string, Value> live;
   for (const PlannedChange& change : plan_ ? plan_->changes : std::vector<PlannedChange>()) {
@@ -84,7 +84,9 @@ void Dismantling::look_at_parts() {
   std::vector<std::string> unread;
   for (const auto& [address, part] : module_->memo.parts) {
     const bool may_exist = !module_->attributes_in_state(address).is_null() || !part.import_id.empty();
-    if (may_exist && !targeted_.contains(address) && live.emplace(address, Value()).second) unread.push_back(address);
+    if (!may_exist || targeted_.contains(address)) continue;
+    live.emplace(address, Value());
+    unread.push_back(address);
   }
   parallel_for(unread.size(), lookups_at_once, [&](std::size_t index) {
     const std::string& address = unread[index];

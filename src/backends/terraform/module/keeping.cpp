@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "backends/provider/collections.h"
+#include "backends/provider/entries.h"
 #include "backends/provider/meaning.h"
 #include "backends/terraform/module/tags.h"
 #include "core/path.h"
+#include "documents/document.h"
 
 namespace graft::terraform {
 namespace {
@@ -60,6 +63,7 @@ class Restrainer {
     }
     for (const PlannedChange& change : plan_.changes) {
       if (restraint_.freezes.contains(change.address)) check_siblings(change);
+      if (!change.deposed) refuse_anothers_object(change);
     }
     return std::move(restraint_);
   }
@@ -102,7 +106,8 @@ class Restrainer {
 
   void freeze(const PlannedChange& change, const std::string& path) {
     restraint_.freezes[change.address].insert(path);
-    if (change.after.contains(path)) module_.declared_collections[change.address].set(path, change.after[path]);
+    if (const Value* declared = Path::parse(path).find_in(change.after))
+      module_.declared_collections[change.address].set(path, *declared);
     if (path == "tags" && is_taggable(change.before)) {
       module_.memo.parts.at(change.address).tags_beneath =
           change.before["tags"].is_map() ? change.before["tags"] : Value::map();
@@ -119,10 +124,12 @@ class Restrainer {
 
   bool stays_anyway(const PlannedChange& change, const Leeway& leeway, PartMemo& part, const Difference& difference) {
     const std::optional<provider::ResourceType> type = module_.objects.type_of(part.type);
-    if (type && type->collection(difference.path) != nullptr && change.verb == PlannedChange::Verb::update) {
+    if (const auto shared = shared_value_at(change, difference.path)) {
+      if (keeps_shared_value(change, leeway, *shared, false)) return true;
+    } else if (type && type->collection(difference.path) != nullptr && change.verb == PlannedChange::Verb::update) {
       return lifecycle_.conflict != OnConflict::take && keeps_entries(change, leeway, part, difference);
     }
-    if (leeway.origin != Origin::adopted) return false;
+    if (leeway.origin != Origin::adopted || shared_value_at(change, difference.path)) return false;
     if (type && type->is_create_only(difference.attribute)) return true;
     const bool unreadable =
         difference.after.sensitive() || (type && provider::is_among(difference.attribute, type->entry().unreadable));
@@ -185,6 +192,105 @@ class Restrainer {
     return true;
   }
 
+  // A document or a map that the module sets, and that tofu would update.
+  std::optional<provider::Collection> shared_value_at(const PlannedChange& change, const std::string& path) const {
+    const std::optional<provider::ResourceType> type = module_.objects.type_of(change.type);
+    if (!type || change.verb != PlannedChange::Verb::update) return std::nullopt;
+    std::optional<provider::Collection> found = provider::collection_at(*type, path);
+    const bool is_shared = found && (found->document || found->codec == "map") &&
+                           provider::applies_to(*found, change.after) &&
+                           declares(*module_.block_of(change.address), path);
+    return is_shared ? found : std::nullopt;
+  }
+
+  // tofu may write it as long as the outcome is the same: nothing foreign has to stay, and nothing is given back.
+  bool keeps_shared_value(const PlannedChange& change, const Leeway& leeway, const provider::Collection& shared,
+                          bool is_forced) {
+    const std::string& address = change.address;
+    const Part part = module_.part_at(address, change.before, change.after);
+    const std::vector<EntryEdit> edits = provider::edits_within(leeway.edits, shared.name);
+    const auto is_known = [](const EntryEdit& edit) { return !edit.after || !edit.after->contains_unknown(); };
+    const bool can_edit =
+        !provider::is_among(shared.name, part.unknown_entries) && std::ranges::all_of(edits, is_known);
+    const std::vector<EntryEdit> going =
+        provider::is_among(shared.name, part.unknown_entries) ? releases_of(part) : edits;
+    const auto foreign = std::ranges::count_if(part.observed.entries.members(), [&](const Member& entry) {
+      return path_within(entry.key, shared.name) && !part.entries.contains(entry.key) &&
+             std::ranges::count(going, entry.key, &EntryEdit::path) == 0;
+    });
+    const bool restores = std::ranges::any_of(going, [&](const EntryEdit& edit) {
+      return path_within(edit.path, shared.name) && edit.releases && edit.after;
+    });
+    const bool only_respells = can_edit && edits.empty();
+    if (foreign == 0 && !restores && !only_respells && !is_forced && !is_tied_to_foreign(change, shared)) return false;
+    if (!can_edit) {
+      hide(change, {{address + "." + shared.name, {}, Value::unknown()}});
+      if (leeway.may_update) restraint_.own_edits[address];
+      restraint_.awaits_values = restraint_.awaits_values || leeway.may_update;
+      return true;
+    }
+    for (const EntryEdit& edit : edits) {
+      hide(change, {{address + "." + edit.path, edit.before.value_or(Value()), edit.after.value_or(Value())}});
+      if (leeway.may_update) restraint_.own_edits[address].push_back(edit);
+    }
+    Path::parse(shared.name).edit_in(restraint_.spellings[address]) =
+        module_.declared_collection(address, shared, change.after);
+    if (foreign != 0 && !edits.empty()) {
+      restraint_.hidden[address].notes.push_back(address + ": " +
+                                                 documents::foreign_entries_note(foreign, shared.name));
+    }
+    return true;
+  }
+
+  // What would go if the part declared no entry at all.
+  std::vector<EntryEdit> releases_of(Part part) const {
+    part.entries = Value::map();
+    part.unknown_entries.clear();
+    part.observed.reserved.clear();
+    return module_.subject.parts->leeway_of(part).edits;
+  }
+
+  // A table's attributes and its indexes can only be written together, so by the same hand.
+  bool is_tied_to_foreign(const PlannedChange& change, const provider::Collection& shared) const {
+    const auto are_tied = [](const provider::Collection& follower, const std::string& name) {
+      return follower.document && (follower.name == name ? !follower.document->follows.empty()
+                                                         : provider::is_among(name, follower.document->follows));
+    };
+    const Part part = module_.part_at(change.address, change.before, change.after);
+    const std::vector<EntryEdit> edits = module_.leeway_of(change).edits;
+    for (const provider::Collection& follower :
+         provider::collections_of(module_.objects.type_of(change.type).value())) {
+      if (!are_tied(follower, shared.name)) continue;
+      for (const Member& entry : part.observed.entries.members()) {
+        if (are_tied(follower, entry.key.substr(0, entry.key.find_first_of(".["))) &&
+            !part.entries.contains(entry.key) && std::ranges::count(edits, entry.key, &EntryEdit::path) == 0) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  void refuse_anothers_object(const PlannedChange& change) {
+    const std::optional<provider::ResourceType> type = module_.objects.type_of(change.type);
+    if (!type || type->entry().told_by.empty() || lifecycle_.conflict == OnConflict::take) return;
+    const PartMemo& part = module_.memo.parts.at(change.address);
+    const std::shared_ptr<const Record> record = module_.subject.parts->record_at(change.address);
+    const bool is_named = module_.memo.inputs["imports"].contains(change.address);
+    const bool is_marked = tags_in(change.before)[marker_tag].str().ends_with("/" + change.address);
+    if (part.import_id.empty() || part.is_made || is_named || is_marked || (record && record->uid == part.first_uid))
+      return;
+    for (const Difference& difference : module_.differences(change)) {
+      if (!provider::is_among(difference.attribute, type->entry().told_by) || !difference.is_material()) continue;
+      restraint_.refusals.push_back(
+          {.message = fmt::format("conflict: {} leads to {}, which has another {}, so it is taken to be someone else's",
+                                  change.address, part.id, difference.attribute),
+           .hint =
+               "declare a place that is free; or, to rewrite this one, name it under `imports` or set conflict: take"});
+      return;
+    }
+  }
+
   // Any other set of blocks is one value, so foreign members stay only while the module has nothing to change there.
   bool keeps_items(const PlannedChange& change, const PartMemo& part, const Difference& difference) {
     const std::size_t foreign = count_foreign(part, difference);
@@ -207,6 +313,11 @@ class Restrainer {
       for (const Difference& difference : module_.differences(sibling)) {
         if (difference.path == "tags" || !difference.is_material() || !is_frozen(change.address, difference.path) ||
             is_frozen(sibling.address, difference.path)) {
+          continue;
+        }
+        if (const auto shared = shared_value_at(sibling, difference.path)) {
+          keeps_shared_value(sibling, module_.leeway_of(sibling), *shared, true);
+          freeze(sibling, difference.path);
           continue;
         }
         restraint_.refusals.push_back(

@@ -20,6 +20,8 @@ struct Restraint {
   std::map<std::string, Preview> hidden;
   // Entries that graft writes itself, since tofu would drop the foreign ones beside them.
   std::map<std::string, std::vector<EntryEdit>> own_edits;
+  std::map<std::string, Value> spellings;  // by address, the declared fields that those edits come from
+  bool awaits_values = false;              // some of those edits can be named only once the rest has been applied
   std::vector<Error> refusals;
 };
 

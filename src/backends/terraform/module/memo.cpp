@@ -126,6 +126,7 @@ ModuleMemo read_memo(const Value& stored) {
                   .provider_versions = stored["providerVersions"].str(),
                   .providers = input::parse_json(stored["providers"].str(), "the ledger's record of a module"),
                   .secret_outputs = read_set(stored["secretOutputs"])};
+  memo.wrote_documents_whole = stored["version"].int_or(0) < 2;
   for (const Member& part : stored["parts"].members()) memo.parts.emplace(part.key, read_part(part.value));
   for (const Value& attempt : stored["lockAttempts"].items()) {
     memo.lock_attempts.push_back({attempt["who"].str(), attempt["from"].int_or(0), attempt["until"].int_or(0)});

@@ -69,6 +69,7 @@ struct ModuleMemo {
   std::set<std::string> secret_outputs;  // those that secret variables flow into
   PartMemos parts;
   std::vector<LockAttempt> lock_attempts;
+  bool wrote_documents_whole = false;  // it was read from format 1, whose parts have no entries for them
 
   bool has_backend() const { return !inputs["backend"].is_null(); }
 };

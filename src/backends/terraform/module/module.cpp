@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "backends/provider/collections.h"
 #include "backends/provider/entries.h"
 #include "backends/provider/links.h"
 #include "backends/provider/meaning.h"
+#include "backends/provider/members.h"
 #include "backends/provider/proof.h"
 #include "backends/terraform/module/tags.h"
 #include "backends/terraform/state/state.h"
@@ -27,6 +29,21 @@ void note_items(const std::optional<provider::ResourceType>& type, const Value& 
     if (!type || type->collection(field.key) == nullptr) continue;
     for (const Value& item : field.value.items()) part.items.insert(digest_of_item(item, salt));
   }
+}
+
+// A plan fills a block's computed fields in, with unknowns or with those of whichever item had its place.
+Value without_computed(Value value, const provider::Field& field, const hcl::Block& block, const std::string& path) {
+  if (value.is_list() && field.is_sequence()) {
+    for (Value& item : value.edit_items()) item = without_computed(item, field.element(), block, path);
+  } else if (value.is_map() && field.kind == provider::Field::Kind::object) {
+    for (const provider::Field& part : field.parts) {
+      const std::string inner = child_path(path, part.name);
+      const bool is_unsaid = !declares(block, inner) && (part.computed || part.block);
+      if (value.contains(part.name))
+        value.set(part.name, is_unsaid ? Value() : without_computed(value[part.name], part, block, inner));
+    }
+  }
+  return value;
 }
 
 }  // namespace
@@ -148,20 +165,32 @@ void Module::declare_entries(Part& part, const Value& planned) {
   part.entries = tag_entries(planned, memo.parts.at(part.address).tags_beneath);
   if (planned["tags"].is_unknown()) part.unknown_entries.emplace_back("tags");
   const std::optional<provider::ResourceType> type = objects.type_of(part.type);
-  if (!type || type->entry().collections.empty()) return;
+  if (!type) return;
   const hcl::Block* block = block_of(part.address);
-  const auto hidden = declared_collections.find(part.address);
-  for (const provider::Collection& collection : type->entry().collections) {
+  for (const provider::Collection& collection : provider::collections_of(*type)) {
     const std::string& name = collection.name;
-    const bool is_hidden = hidden != declared_collections.end() && hidden->second.contains(name);
-    const Value fields = Value::map({{name, is_hidden ? hidden->second[name] : planned[name]}});
+    if (!provider::applies_to(collection, planned)) continue;
     provider::DeclaredEntries entries{.unknown = {name}};
     if (block != nullptr && declares(*block, name)) {
+      Value fields = collection.document ? collection.document->when : Value();
+      Path::parse(name).edit_in(fields) = declared_collection(part.address, collection, planned);
       Diagnostics().attempt({}, [&] { entries = provider::declared_entries(*type, fields, {}); });
     }
     for (const Member& entry : entries.known.members()) part.entries.set(entry.key, entry.value);
     if (!entries.unknown.empty()) part.unknown_entries.push_back(name);
   }
+}
+
+Value Module::declared_collection(const std::string& address, const provider::Collection& collection,
+                                  const Value& planned) {
+  const std::string& name = collection.name;
+  const auto hidden = declared_collections.find(address);
+  const bool is_hidden = hidden != declared_collections.end() && hidden->second.contains(name);
+  Value value = is_hidden ? hidden->second[name] : provider::value_at(name, planned);
+  const hcl::Block* block = block_of(address);
+  const std::optional<provider::ResourceType> type = objects.type_of(memo.parts.at(address).type);
+  if (!collection.document || block == nullptr || !type) return value;
+  return without_computed(value, *provider::field_of(*type, collection), *block, name);
 }
 
 Part Module::part_at(const std::string& address, const Value& live, const Value& planned) {
@@ -177,7 +206,9 @@ Part Module::part_at(const std::string& address, const Value& live, const Value&
             .token = known.tags_beneath[token_tag].str()};
   if (part.is_declared) declare_entries(part, planned);
   if (live.is_null()) return part;
-  Observation& observed = part.observed = objects.observe(known, live, part.entries);
+  Observation& observed = part.observed =
+      objects.observe(known, live, part.entries, subject.parts->record_at(address),
+                      memo.wrote_documents_whole ? &attributes_in_state(address) : nullptr);
   observed.presence = Presence::present;
   observed.uid = known.first_uid;
   observed.label = known.id;
@@ -187,8 +218,12 @@ Part Module::part_at(const std::string& address, const Value& live, const Value&
   part.can_wait = !observed.aliases.empty();
   if (!type) return part;
   observed.links = provider::links_of(*type, live);
+  for (const provider::Collection& each : provider::collections_of(*type)) {
+    const Lifecycle own{.exclusive = paths_in_part(subject.lifecycle.exclusive, address)};
+    if (each.document && each.document->is_whole_object && !own.is_exclusive(each.name)) part.is_only_members = true;
+  }
   for (const provider::Field& field : type->root().parts) {
-    if (!type->holds_members(field)) continue;
+    if (!type->holds_members(field) || provider::is_only_a_document(*type)) continue;
     if (type->collection(field.name) != nullptr) {
       part.is_only_members = true;
     } else if (!provider::is_blank(live[field.name])) {

@@ -50,6 +50,7 @@ class Module {
   Leeway leeway_of(const PlannedChange& change);
   // The collections of these parts are hidden from tofu's plan, so what the module declares of them is kept here.
   std::map<std::string, Value> declared_collections;
+  Value declared_collection(const std::string& address, const provider::Collection& collection, const Value& planned);
 
  private:
   bool is_made_by(const PendingCreate& pending, const std::string& type, const Value& attributes) const;

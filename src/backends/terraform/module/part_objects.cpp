@@ -7,7 +7,9 @@
 #include "backends/provider/lookup.h"
 #include "backends/provider/natural_key.h"
 #include "backends/provider/proof.h"
+#include "backends/provider/recheck.h"
 #include "backends/provider/removal.h"
+#include "backends/provider/sharing.h"
 #include "backends/provider/update.h"
 #include "backends/terraform/module/overlay.h"
 #include "backends/terraform/module/plan.h"
@@ -165,13 +167,25 @@ Place PartObjects::place_of(const PartMemo& part) const {
 
 Subject PartObjects::subject_for(const PartMemo& part) const { return {.stack = subject_.stack, .type = part.type}; }
 
-Observation PartObjects::observe(const PartMemo& part, const Value& attributes, const Value& declared) const {
+Observation PartObjects::observe(const PartMemo& part, const Value& attributes, const Value& declared,
+                                 std::shared_ptr<const Record> record, const Value* written_whole) const {
   const std::optional<Access> access = attributes.size() == 0 ? std::nullopt : connect_if_possible(part, attributes);
-  if (!access) return {.entries = tag_entries(attributes), .overrides = lifecycle_keys_in(tags_in(attributes))};
+  if (!access) {
+    const Value tags = tag_entries(attributes);
+    return {.entries = tags,
+            .overrides = lifecycle_keys_in(tags_in(attributes)),
+            .reserved = provider::reserved_tags(part.type, tags)};
+  }
   Subject subject = subject_for(part);
   subject.entries = declared;
+  subject.record = std::move(record);
   const Object object = access->reader.object_of({attributes}, id_of(attributes));
   Observation observed = provider::observation_of(subject, {access->reader, object});
+  observed.serves_others = false;  // Part::is_only_members says that
+  if (written_whole != nullptr && subject_.lifecycle.update) {
+    observed.unrecorded =
+        provider::entries_written_whole(access->reader.type(), subject, observed.entries, *written_whole);
+  }
   observed.aliases = {alias_of(part.type, object.uid)};
   provider::name_aliases(access->reader, object, declared, observed);
   return observed;
@@ -283,7 +297,8 @@ Value PartObjects::markers(const std::string& address, const PartMemo& part, con
 }
 
 std::vector<std::string> PartObjects::edit_entries(const PartMemo& part, const Value& attributes, Departure wanted,
-                                                   const std::function<bool(const std::string& id)>& is_going) const {
+                                                   const std::function<bool(const std::string& id)>& is_going,
+                                                   const Value& declared) const {
   const auto leads_to_going = [&](const Member& turn) {
     return is_going && std::ranges::any_of(provider::read_names(turn.value["to"]), is_going);
   };
@@ -295,9 +310,19 @@ std::vector<std::string> PartObjects::edit_entries(const PartMemo& part, const V
   Subject subject = subject_for(part);
   subject.record = std::make_shared<const Record>(
       Record{.uid = object->uid, .memo = provider::BackendState{.turned = part.turned}.stored()});
+  if (!declared.is_null()) subject.body = Value::map({{"fields", declared}});
+  for (const EntryEdit& edit : wanted.edits) {
+    if (edit.before) subject.entries.set(edit.path, *edit.before);  // so that each is named as it was in the plan
+  }
   const Observation observed = provider::observation_of(subject, {access.reader, std::move(*object)});
   std::erase_if(wanted.edits,
                 [&](const EntryEdit& edit) { return !edit.after && !observed.entries.contains(edit.path); });
+  for (const EntryEdit& edit : wanted.edits) {
+    const Value& live = observed.entries[edit.path];
+    const bool is_expected = live == edit.before.value_or(Value()) || live == edit.after.value_or(Value());
+    if (!is_expected && provider::rewrites_shared_value(access.reader.type(), {edit}))
+      provider::fail_as_changed(edit.path);
+  }
   Change change{Operation::release, subject, observed, std::move(wanted.edits), "", memo_.salt, is_going};
   change.reverts = std::move(wanted.reverts);
   Preview preview = provider::preview_update(change);

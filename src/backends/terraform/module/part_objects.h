@@ -43,7 +43,9 @@ class PartObjects {
   Value default_tags(const PartMemo& part) const;
   Place place_of(const PartMemo& part) const;  // with no id if its provider has none, or if that is not known yet
   // What a resource of that type would be seen as, with no call. `declared` are its entries.
-  Observation observe(const PartMemo& part, const Value& attributes, const Value& declared) const;
+  // `written_whole` is its state, if a release that wrote documents whole has left that.
+  Observation observe(const PartMemo& part, const Value& attributes, const Value& declared,
+                      std::shared_ptr<const Record> record, const Value* written_whole) const;
   std::string import_id_of(const PartMemo& part, const Value& attributes) const;  // empty if it cannot be told
 
   // A `given_id` that matches nothing is an error.
@@ -59,10 +61,11 @@ class PartObjects {
   // The tags to create it with; null for a type that gets none.
   Value markers(const std::string& address, const PartMemo& part, const Value& planned, const std::string& token) const;
 
-  // With `is_going`, it also turns back the pointers that lead to such an object.
+  // With `is_going`, it also turns back the pointers that lead to such an object. The edits are spelt as in `declared`.
   // Returns the paths of the reverts that cannot be made.
   std::vector<std::string> edit_entries(const PartMemo& part, const Value& attributes, Departure wanted,
-                                        const std::function<bool(const std::string& id)>& is_going = {}) const;
+                                        const std::function<bool(const std::string& id)>& is_going = {},
+                                        const Value& declared = {}) const;
   void remove(const PartMemo& part) const;
   void remove_twins(const PartMemo& part, const Value& attributes) const;  // what a retried create made beside it
 

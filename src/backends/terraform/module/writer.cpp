@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/provider/collections.h"
 #include "backends/provider/meaning.h"
 #include "backends/provider/pointers.h"
 #include "clients/plugin/classify_error.h"
@@ -57,7 +58,7 @@ void Writer::on_event(const Value& event) {
 void Writer::note_items(const PlannedChange& change) {
   const std::optional<provider::ResourceType> type = module_.objects.type_of(change.type);
   for (Difference& difference : module_.differences(change)) {
-    if (difference.cause != Difference::Cause::items || (type && type->collection(difference.path) != nullptr))
+    if (difference.cause != Difference::Cause::items || (type && provider::collection_at(*type, difference.path)))
       continue;
     if (difference.after.contains_unknown())
       difference.after = module_.attributes_in_state(change.address)[difference.attribute];
