@@ -1,4 +1,4 @@
-graft_library(cli USES graft_controller graft_wiring graft_engine graft_dialects graft_generate graft_ledger graft_input graft_plugin)
+graft_library(cli USES graft_controller graft_wiring graft_engine graft_dialects graft_generate graft_who graft_ledger graft_input graft_plugin)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0) # CLI11 is slow to optimise, and runs once
 
 add_executable(graft main.cpp)

@@ -24,6 +24,7 @@ struct Arguments {
   std::vector<std::string> catalog_names;
   std::vector<input::Source> catalogs;  // read from those names, or from a saved plan
   std::string provider;
+  std::vector<std::string> states;
   std::string from_state;
   std::string stack;
   std::string ledger = ".graft";
@@ -46,6 +47,7 @@ struct Arguments {
   bool debug = false;
   bool yes = false;
   bool wait = false;
+  bool unheld = false;
   bool detailed_exit_code = false;
   bool show_secrets = false;
 

@@ -38,6 +38,8 @@ inline constexpr std::string_view tagline =
 
 const std::vector<Command>& commands();
 
+Value read_tag_flags(const std::vector<std::string>& flags);  // each KEY=VALUE, as a map
+
 int run_plan(const Arguments& arguments);
 int run_apply(const Arguments& arguments);
 int run_destroy(const Arguments& arguments);
@@ -52,6 +54,7 @@ int run_validate(const Arguments& arguments);
 int run_graph(const Arguments& arguments);
 int run_generate(const Arguments& arguments);
 int run_types(const Arguments& arguments);
+int run_who(const Arguments& arguments);
 int run_providers(const Arguments& arguments);
 int run_install(const Arguments& arguments);
 int run_controller(const Arguments& arguments);

@@ -14,23 +14,6 @@
 namespace graft::cli {
 namespace {
 
-Value read_tag_flags(const std::vector<std::string>& flags) {
-  Value tags = Value::map();
-  for (const std::string& flag : flags) {
-    const std::size_t sign = flag.find('=');
-    if (sign == 0 || sign == std::string::npos) {
-      fail(ErrorKind::input, fmt::format("--tag takes KEY=VALUE, not \"{}\"", flag));
-    }
-    const std::string key = flag.substr(0, sign);
-    const Value value = flag.substr(sign + 1);
-    if (tags.contains(key) && tags[key] != value) {
-      fail(ErrorKind::input, fmt::format("--tag gives {} two values", key), "an object must have all the tags given");
-    }
-    tags.set(key, value);
-  }
-  return tags;
-}
-
 void check_generate_flags(const Arguments& arguments) {
   Diagnostics diagnostics;
   check_stack_name(arguments.stack, {}, diagnostics);
@@ -60,6 +43,23 @@ void print_handover(const generate::Generated& generated) {
 }
 
 }  // namespace
+
+Value read_tag_flags(const std::vector<std::string>& flags) {
+  Value tags = Value::map();
+  for (const std::string& flag : flags) {
+    const std::size_t sign = flag.find('=');
+    if (sign == 0 || sign == std::string::npos) {
+      fail(ErrorKind::input, fmt::format("--tag takes KEY=VALUE, not \"{}\"", flag));
+    }
+    const std::string key = flag.substr(0, sign);
+    const Value value = flag.substr(sign + 1);
+    if (tags.contains(key) && tags[key] != value) {
+      fail(ErrorKind::input, fmt::format("--tag gives {} two values", key), "an object must have all the tags given");
+    }
+    tags.set(key, value);
+  }
+  return tags;
+}
 
 int run_generate(const Arguments& arguments) {
   check_generate_flags(arguments);

@@ -55,6 +55,11 @@ void ProgressView::on_progress(const engine::Progress& progress) {
   active_.erase(row.id);
 }
 
+void ProgressView::set_idle_text(std::string text) {
+  const Lock lock(mutex_);
+  idle_text_ = std::move(text);
+}
+
 void ProgressView::tick() {
   Clock::time_point next_log = started_ + log_interval;
   Lock lock(mutex_);

@@ -22,6 +22,7 @@ class ProgressView {
   ~ProgressView();
 
   void on_progress(const engine::Progress& progress);
+  void set_idle_text(std::string text);
 
  private:
   struct Activity {

@@ -18,7 +18,7 @@ std::array<std::vector<std::string>*, 4> tokens_of(Outline& outline) {
   return {&outline.provides, &outline.needs, &outline.ranking.groups, &outline.ranking.follows};
 }
 
-void absorb(Outline& whole, Outline part) {
+void add_tokens(Outline& whole, Outline part) {
   const auto to = tokens_of(whole);
   const auto from = tokens_of(part);
   for (std::size_t at = 0; at < to.size(); ++at) {
@@ -192,7 +192,7 @@ class GraphAnalyst {
           for (std::string& token : *tokens) token += fmt::format(" of {}{}", surroundings_.prefix, resource.target);
         }
       }
-      absorb(outline, std::move(part));
+      add_tokens(outline, std::move(part));
     }
     for (std::vector<std::string>* tokens : tokens_of(outline)) {
       std::sort(tokens->begin(), tokens->end());
@@ -245,7 +245,7 @@ class GraphAnalyst {
 
   void lift(const std::vector<Outline>& outlines) {
     Outline& whole = analysis_.outline;
-    for (const Outline& outline : outlines) absorb(whole, outline);
+    for (const Outline& outline : outlines) add_tokens(whole, outline);
     const std::set<std::string> provided(whole.provides.begin(), whole.provides.end());
     std::erase_if(whole.needs, [&](const std::string& token) { return provided.contains(token); });
   }

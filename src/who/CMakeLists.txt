@@ -1,0 +1,1 @@
+graft_library(who USES graft_generate graft_kubernetes graft_terraform TESTS_USE graft_input)
