@@ -7,6 +7,8 @@ import pytest
 from harness import config_map, deployment, kube, manifest, seed
 from test_kubernetes_fields import assert_settled, changes, managers, pod_spec
 
+from sandbox import eventually
+
 RBAC = "rbac.authorization.k8s.io/v1"
 PATHS = {
     "ClusterRole": f"/apis/{RBAC}/clusterroles",
@@ -273,3 +275,13 @@ def test_a_repeated_key_is_kept_as_kubectl_keeps_it(graft, cluster, ns, tool):
         graft.apply(step if not tool else taken_over(step))
         assert_as_fresh(cluster, step)
         assert_settled(graft, cluster, step if not tool else taken_over(step))
+
+
+def test_a_namespace_goes_with_its_own_aggregated_api_that_is_down(graft, cluster, ns):
+    space, group = f"{ns}-own", f"{ns}.example.com"
+    spec = {"group": group, "version": "v1", "groupPriorityMinimum": 100, "versionPriority": 100}
+    spec |= {"service": {"name": "absent", "namespace": space}, "insecureSkipTLSVerify": True}
+    registration = manifest("APIService", f"v1.{group}", api="apiregistration.k8s.io/v1", spec=spec)
+    graft.apply([manifest("Namespace", space), registration])
+    eventually(lambda: group in str(cluster.request("GET", "/apis")), "the group to be listed")
+    assert set(graft.destroy().actions.values()) == {"delete"}

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "backends/kubernetes/lasting_kinds.h"
 #include "backends/kubernetes/task.h"
 #include "core/text.h"
 #include "core/workers.h"
@@ -155,7 +156,7 @@ class Contents {
 };
 
 std::vector<std::string> foreign_in_namespace(const Task& task) {
-  std::vector<kube::ApiResource> kinds = task.client.discovery().all_kinds();
+  std::vector<kube::ApiResource> kinds = lasting_kinds(task);
   std::erase_if(kinds, [](const kube::ApiResource& kind) {
     const std::string_view group = kube::group_of(kind.api_version);
     const bool is_event = kind.kind == "Event" && (group.empty() || group == "events.k8s.io");
