@@ -256,6 +256,7 @@ void Job::send(Write write) {
 // Another stack may have begun to hold, leave or create the object since this one decided.
 bool Job::stands_among_stacks(const Write& write, Ledger::Ticket ticket) {
   if (write.operation == Operation::create) {
+    if (!observed_.absent.is_shown()) return true;  // no look would find the other's
     const Peers::Rival rival = run_.peers.rival_for(write.record, ticket, run_.options.time->unix_seconds());
     return rival == Peers::Rival::none ||
            (rival == Peers::Rival::has_it && std::exchange(has_looked_for_rivals_, true));

@@ -82,14 +82,14 @@ std::string Peers::holder_of_object(const Seen& seen) {
 }
 
 // A planner cannot tell a tag that it declares from one that is there, so a part takes all that it is offered, and
-// lets go of the rest in its next run. Two parts would pass a dropped one to and fro.
-std::string Peers::holder_of_entry(const Seen& seen, const std::string& path, bool is_leaving) {
+// lets go of the rest in its next run.
+std::string Peers::holder_of_entry(const Seen& seen, const std::string& path, bool parts_take_all) {
   const Value* live = seen.observed.entries.find(path);
   if (live == nullptr) return {};
   for (const Peer& peer : of(seen)) {
     const Record& other = *peer.record;
     if (peer.record->is_confined && is_stranger(peer)) continue;
-    const bool takes_all = is_part(other) && other.type == seen.subject.type && (is_leaving || !seen.is_part);
+    const bool takes_all = is_part(other) && other.type == seen.subject.type && parts_take_all;
     if (takes_all || ownership::declares_entry(other, path, *live)) return name_of_peer(peer);
   }
   const std::string& alias = seen.observed.entry_aliases[path].str();

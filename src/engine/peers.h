@@ -24,7 +24,7 @@ class Peers {
   bool holds(const Record& record) const;
   // Each gives "stack NAME", or nothing.
   std::string holder_of_object(const Seen& seen);
-  std::string holder_of_entry(const Seen& seen, const std::string& path, bool is_leaving);
+  std::string holder_of_entry(const Seen& seen, const std::string& path, bool parts_take_all);
   std::string holder_of_field(const Seen& seen, const std::string& path, bool are_fields_claimed);
   std::vector<Conflict> conflicts(const Seen& seen, const std::vector<EntryEdit>& edits, const Preview& preview,
                                   const Value& fields, const std::string& prefix = {});

@@ -88,6 +88,7 @@ Demand Removals::demand_for(const Seen& seen, const std::string& asker) {
 
 void Removals::spare_wanted(const Seen& seen, const std::set<std::string>& paths, policy::EntryFacts& facts,
                             const std::string& asker, bool is_leaving) {
+  const bool parts_take_all = is_leaving || !seen.is_part;  // two parts would pass a dropped entry to and fro
   Record given{.type = seen.subject.type, .salt = facts.salt};
   for (const std::string& path : paths) {
     Removal removal = removal_of(seen);
@@ -95,7 +96,7 @@ void Removals::spare_wanted(const Seen& seen, const std::set<std::string>& paths
     if (const Value* alias = seen.observed.entry_aliases.find(path))
       removal.entry_key.emplace(seen.place, alias->str());
     const bool is_wanted_here = ask(std::move(removal), facts.live, asker).answer != Demand::Answer::nobody;
-    if (!is_wanted_here && peers_.holder_of_entry(seen, path, is_leaving).empty()) continue;
+    if (!is_wanted_here && peers_.holder_of_entry(seen, path, parts_take_all).empty()) continue;
     facts.spared.push_back(path);
     const auto owned = std::ranges::find(facts.owned, path, &OwnedEntry::path);
     if (is_wanted_here || owned == facts.owned.end()) continue;

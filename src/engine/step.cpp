@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/encoding.h"
+#include "core/json_writer.h"
+#include "core/secrets.h"
 #include "ownership/claims.h"
 #include "policy/entries.h"
 
@@ -10,6 +12,13 @@ namespace graft::engine {
 namespace {
 
 constexpr std::string_view key_mark = "key ";
+
+// With no key, two stacks still mean one object if they declare the same.
+std::string key_of_declaration(const Subject& subject) {
+  if (!subject.address_is_whole) return subject.address + " " + subject.label;
+  if (!subject.address.empty()) return subject.address;
+  return subject.type + " " + sha256_hex(to_json(masked(subject.body))).substr(0, 16);
+}
 
 }  // namespace
 
@@ -50,10 +59,7 @@ void note_declaration(const Seen& seen, const Traits& traits, const std::vector<
       ownership::claims_of(subject, needs_claims ? subject.own_fields : Value(), seen.observed, owned, record.salt);
   record.aliases = seen.observed.aliases;
   std::ranges::sort(record.aliases);
-  if (needs_claims && !subject.address.empty()) {
-    record.aliases.push_back(
-        fmt::format("{}{} {}", key_mark, subject.address, subject.address_is_whole ? "" : subject.label));
-  }
+  if (needs_claims) record.aliases.push_back(std::string(key_mark) + key_of_declaration(subject));
 }
 
 void refuse_overlap(const Subject& subject, bool is_part, const ownership::Holders& others, const std::string& label,

@@ -5,6 +5,7 @@
 #include "backends/provider/declaration.h"
 #include "backends/provider/links.h"
 #include "backends/provider/removal.h"
+#include "backends/provider/reverts.h"
 #include "backends/provider/update.h"
 
 namespace graft::provider {
@@ -53,7 +54,7 @@ class CloudBackend : public Backend {
   Written write(const Change& change, const Preview& preview) override {
     if (change.operation == Operation::remove) return write_removal(change);
     Written written = change.operation == Operation::create ? write_creation(*cloud_, change, preview, &run_markers_)
-                                                            : write_update(change, preview);
+                                                            : write_update_and_reverts(change, preview);
     if (const auto* found = std::any_cast<FoundObject>(&written.observed.detail)) {
       name_aliases(found->reader, found->object, change.subject.entries, written.observed);
     }

@@ -4,6 +4,7 @@
 
 #include "backends/provider/meaning.h"
 #include "backends/provider/states.h"
+#include "backends/provider/update.h"
 
 namespace graft::provider {
 namespace {
@@ -41,6 +42,33 @@ Names unrevertible(const Change& change, const ResourceType& type, const UpdateP
       paths.push_back(revert.path);
   }
   return paths;
+}
+
+Preview preview_possible_reverts(Change& change, Names& left) {
+  Preview preview = preview_update(change);
+  left = preview.immutable;
+  const auto is_left = [&](const EntryEdit& revert) { return is_among(revert.path, left); };
+  return std::erase_if(change.reverts, is_left) == 0 ? preview : preview_update(change);
+}
+
+Written write_update_and_reverts(const Change& change, const Preview& preview) {
+  Written written = write_update(change, preview);
+  if (change.reverts.size() < 2 || written.observed.presence != Presence::present) return written;
+  Change again{.operation = Operation::release,
+               .subject = change.subject,
+               .observed = written.observed,
+               .token = change.token,
+               .salt = change.salt,
+               .stays = change.stays};
+  for (const EntryEdit& revert : change.reverts) {
+    const Value* live = Path::parse(revert.path).find_in(written.observed.value);
+    if (revert.after && (live == nullptr || *live != *revert.after))
+      again.reverts.push_back({revert.path, live == nullptr ? Value() : *live, revert.after});
+  }
+  if (again.reverts.empty()) return written;
+  Names met_after_all;
+  const Preview second = preview_possible_reverts(again, met_after_all);
+  return again.reverts.empty() ? written : write_update(again, second);
 }
 
 }  // namespace graft::provider

@@ -9,6 +9,7 @@
 #include "backends/provider/proof.h"
 #include "backends/provider/recheck.h"
 #include "backends/provider/removal.h"
+#include "backends/provider/reverts.h"
 #include "backends/provider/sharing.h"
 #include "backends/provider/update.h"
 #include "backends/terraform/module/overlay.h"
@@ -325,13 +326,9 @@ std::vector<std::string> PartObjects::edit_entries(const PartMemo& part, const V
   }
   Change change{Operation::release, subject, observed, std::move(wanted.edits), "", memo_.salt, is_going};
   change.reverts = std::move(wanted.reverts);
-  Preview preview = provider::preview_update(change);
-  provider::Names left = preview.immutable;
-  if (std::erase_if(change.reverts, [&](const EntryEdit& revert) { return provider::is_among(revert.path, left); }) !=
-      0) {
-    preview = provider::preview_update(change);
-  }
-  provider::write_update(change, preview);
+  provider::Names left;
+  const Preview preview = provider::preview_possible_reverts(change, left);
+  provider::write_update_and_reverts(change, preview);
   return left;
 }
 
