@@ -203,7 +203,7 @@ def test_protocol_6_through_the_kubernetes_provider(graft, cluster, ns):
 def test_a_state_of_an_older_schema_is_upgraded(graft):
     source = graft.stack(cloud("s", "random_string", length=8, numeric=True), outputs={"s": "${s.result}"})
     value = graft.apply(source).json["outputs"]
-    (head,) = (graft.folder / ".graft").rglob("head")
+    head = graft.folder / ".graft" / graft.name / "head"
     mark, _, packed = head.read_bytes().partition(b"\n")
     # Before version 2 of the schema, `numeric` was `number`.
     text = gzip.decompress(packed)

@@ -17,7 +17,9 @@ def flags(ns):
 
 
 def secrets(cluster, ns):
-    return cluster.request("GET", f"/api/v1/namespaces/{ns}-ledger/secrets")["items"]
+    """Those of the stacks, without the index that they share."""
+    found = cluster.request("GET", f"/api/v1/namespaces/{ns}-ledger/secrets")["items"]
+    return [one for one in found if not one["metadata"]["annotations"]["graft.dev/stack"].startswith(".holds/")]
 
 
 def leases(cluster, ns):

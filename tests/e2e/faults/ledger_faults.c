@@ -16,6 +16,8 @@ static int writes;
 // Returns -1 if the write has to fail, 1 if graft has to die after it, and otherwise 0.
 static int before_write(const char* path) {
   if (strncmp(path, ".graft/", strlen(".graft/")) != 0) return 0;
+  // A fault in the index comes to the same as one in the commit that follows it.
+  if (strstr(path, "/.holds/") != NULL) return 0;
   const int log = open(getenv("FAULT_LOG"), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
   if (write(log, ".", 1) != 1) abort();
   close(log);

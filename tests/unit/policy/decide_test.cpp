@@ -214,7 +214,7 @@ TEST(Decide, AnObjectThatOthersHoldIsReleasedAndNotDeleted) {
   Case each(Value(), Past::created, Live::same);
   EXPECT_EQ(outcome(decide_teardown(each.subject, each.observed, "sibling")), "release!");
   each.observed.other_stacks = {"other"};
-  EXPECT_EQ(each.on_teardown().reason, "stack other holds it too");
+  EXPECT_EQ(each.on_teardown().reason, "stack other still names it");
 }
 
 }  // namespace
