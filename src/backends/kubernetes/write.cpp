@@ -194,13 +194,24 @@ class Writer {
     return due;
   }
 
+  // An entry that keeps graft's value passes to another holder, which could not restore it if its lender had it back.
+  std::vector<Loan> loans_due(const BackendState& state) const {
+    std::vector<Loan> loans = state.loans;
+    if (loans.empty()) return loans;
+    for (const Member& entry : written_.observed.entries.members()) {
+      if (std::ranges::count(task_.change.edits, entry.key, &EntryEdit::path) != 0) continue;
+      for (Loan& loan : loans) loan.fields.erase(field_at(entry.key));
+    }
+    return loans;
+  }
+
   void give_up_claims(const Value& declared, const BackendState& state, const std::vector<EntryEdit>& wanted,
                       const Appliers& succeeded = {}) {
     insist([&](const Observation& fresh) { return wanted.empty() || has_same_entries(fresh); },
            [&] {
              const FieldOwners held = owners();
              const std::vector<EntryEdit> edits = edits_to_make(wanted, held);
-             const std::optional<Value> narrowed = held.narrowed_to(declared, state.loans, succeeded);
+             const std::optional<Value> narrowed = held.narrowed_to(declared, loans_due(state), succeeded);
              if (edits.empty() && !narrowed) return;
              Value body;
              for (const EntryEdit& edit : edits) Path::parse(edit.path).edit_in(body) = edit.after.value_or(Value());
