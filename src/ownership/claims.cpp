@@ -23,7 +23,7 @@ std::string declared_digest(const Record& record, const std::string& path) {
   const OwnedEntry* owned = at_path(record.entries, path);
   if (owned == nullptr || record.lifecycle.is_initial(path)) return {};
   const std::string& digest = owned->pending.empty() ? owned->written : owned->pending;
-  return digest.size() > 1 ? digest : "";  // one that was removed has a mark in place of a digest
+  return digest == removed_mark ? "" : digest;
 }
 
 void claim_fields(const Subject& subject, const Value& value, const std::string& path, const std::string& salt,

@@ -14,6 +14,7 @@ const std::vector<Type>& types() {
       {.name = "named"},
       {.name = "cluster", .is_in_cluster = true},
       {.name = "assigned", .has_assigned_id = true},
+      {.name = "document", .is_document = true},
       {.name = "data", .holds_data = true},
       {.name = "marked", .has_assigned_id = true, .can_be_looked_for = false},
       {.name = "put", .can_be_looked_for = false, .create_overwrites = true},

@@ -20,6 +20,7 @@ struct Type {
   bool can_be_looked_for = true;
   bool create_overwrites = false;
   bool holds_data = false;
+  bool is_document = false;  // it is nothing but its entries, as a bucket's policy is
 
   bool can_be_renamed() const { return has_assigned_id && can_be_looked_for; }
 };

@@ -1,5 +1,7 @@
 // The backend of single resources, with a cluster's traits or a cloud's.
 
+#include <algorithm>
+
 #include "simulation/objects.h"
 
 namespace graft::simulation {
@@ -93,6 +95,10 @@ class ObjectBackend final : public Backend {
     const Found found = find_object(estate_, type, trail, declared);
     Observation observed = observation_of(type, found);
     observed.matches_intent = found.is_by_trail && record.has_pending_create();
+    observed.serves_others =
+        type.is_document && std::ranges::any_of(observed.entries.members(), [&](const Member& entry) {
+          return std::ranges::count(record.entries, entry.key, &OwnedEntry::path) == 0;
+        });
     observed.leaves_key = found.object && type.can_be_renamed() && declared["name"].is_string() &&
                           found.object->name != declared["name"].str();
     return observed;

@@ -20,7 +20,8 @@ struct Shared {
   const char* type;
   bool is_planted;
 };
-constexpr std::array<Shared, 5> shared_objects{{{"v", "named", true},
+constexpr std::array<Shared, 6> shared_objects{{{"u", "document", false},
+                                                {"v", "named", true},
                                                 {"w", "cluster", true},
                                                 {"x", "named", false},
                                                 {"y", "cluster", false},
@@ -151,7 +152,8 @@ class Troupe {
       return;
     }
     Value& wish = wishes.edit(object.name);
-    if (wish.is_null()) wish.set("inModule", object.type != std::string("cluster") && below(3) == 0);
+    const Type& type = type_named(object.type);
+    if (wish.is_null()) wish.set("inModule", !type.is_in_cluster && !type.is_document && below(3) == 0);
     wish.set("type", object.type);
     wish.set("tags", Value::map());
     for (const char* key : entry_keys) {
@@ -242,7 +244,7 @@ class Troupe {
 
   void add_foreign_entry() {
     const Object object = one_of(world_.estate().objects());
-    if (!foreign_.contains(object.name)) return;
+    if (!foreign_.contains(object.name) && !type_named(object.type).is_document) return;
     tell("someone adds an entry to " + object.name);
     world_.estate().change(object.uid, [](Object& live) { live.tags.set("theirs", "kept"); });
     foreign_.edit(object.name).set("theirs", "kept");
