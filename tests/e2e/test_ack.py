@@ -176,7 +176,6 @@ def test_a_bucket_that_is_kept_keeps_its_settings(graft, aws):
         "Bucket",
         "logs",
         name="logs",
-        tagging={"tagSet": [{"key": "team", "value": "net"}]},
         policy=json.dumps({"Version": "2012-10-17", "Statement": [statement]}),
         versioning={"status": "Enabled"},
         publicAccessBlock=dict.fromkeys(blocks, True),
@@ -201,7 +200,8 @@ def test_a_borrowed_bucket_loses_only_the_statements_of_the_manifest(graft, aws)
     s3 = aws.client("s3")
     s3.create_bucket(Bucket="logs")
     s3.put_bucket_policy(Bucket="logs", Policy=json.dumps(policy("theirs")))
-    graft.apply([ack("s3", "Bucket", "logs", name="logs", policy=json.dumps(policy("ours")))])
+    tagging = {"tagSet": [{"key": "team", "value": "net"}]}
+    graft.apply([ack("s3", "Bucket", "logs", name="logs", tagging=tagging, policy=json.dumps(policy("ours")))])
     assert json.loads(s3.get_bucket_policy(Bucket="logs")["Policy"]) == policy("theirs", "ours")
     graft.destroy()
     assert json.loads(s3.get_bucket_policy(Bucket="logs")["Policy"]) == policy("theirs")

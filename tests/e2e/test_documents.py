@@ -60,7 +60,8 @@ def test_statements_are_added_overwritten_and_given_back(graft, aws, bucket):
 
 def test_a_created_policy_stays_for_foreign_statements_and_a_lost_write_is_made_again(graft, aws, bucket):
     graft.apply([bucket_policy(statement("a"), id="a")])
-    aws.after = lambda call, undo=iter([True]): (
+    undo = iter([True])
+    aws.after = lambda call: (
         bucket.put(statement("a"), statement("theirs")) if call.method == "PUT" and next(undo, False) else None
     )
     graft.apply([bucket_policy(statement("a"), id="a"), bucket_policy(statement("b"), id="b")])

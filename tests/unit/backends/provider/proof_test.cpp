@@ -156,7 +156,7 @@ TEST(Servers, OnlyTheAddressIsThePlace) {
 }
 
 TEST(Codecs, AMapsForeignKeysStay) {
-  const auto codec = map_codec("env", "env");
+  const auto codec = tags_codec("env", "env");
   const auto joined =
       codec->join(parsed("{a: theirs, b: old}"), {{.path = "env.b"}, {.path = "env.c", .after = "new"}}, {});
   EXPECT_EQ(joined.after, parsed("{a: theirs, c: new}"));
