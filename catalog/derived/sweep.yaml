@@ -1,1 +1,77 @@
-# What became of each type in the sweep.
+# What became of each type in the sweep. scripts/sweep --record writes it.
+kubernetes_cluster_role_binding_v1: passed
+kubernetes_cluster_role_v1: passed
+kubernetes_config_map_v1: passed
+kubernetes_daemon_set_v1: passed
+kubernetes_deployment_v1: passed
+kubernetes_ingress_class_v1: passed
+kubernetes_ingress_v1: passed
+kubernetes_limit_range_v1: passed
+kubernetes_manifest: passed
+kubernetes_namespace_v1: passed
+kubernetes_network_policy_v1: passed
+kubernetes_pod_disruption_budget_v1: passed
+kubernetes_priority_class_v1: passed
+kubernetes_role_binding_v1: passed
+kubernetes_role_v1: passed
+kubernetes_secret_v1: passed
+kubernetes_service_account_v1: not created
+kubernetes_service_v1: passed
+kubernetes_storage_class_v1: passed
+postgresql_database: passed
+postgresql_default_privileges: passed
+postgresql_extension: passed
+postgresql_function: refused
+postgresql_grant: passed
+postgresql_grant_role: passed
+postgresql_physical_replication_slot: passed
+postgresql_publication: passed
+postgresql_role: passed
+postgresql_schema: passed
+vault_approle_auth_backend_role: passed
+vault_auth_backend: passed
+vault_aws_auth_backend_role: passed
+vault_aws_secret_backend: passed
+vault_aws_secret_backend_role: passed
+vault_consul_secret_backend: not created
+vault_consul_secret_backend_role: not created
+vault_database_secret_backend_connection: passed
+vault_database_secret_backend_role: passed
+vault_database_secrets_mount: passed
+vault_generic_endpoint: passed
+vault_generic_secret: passed
+vault_github_auth_backend: passed
+vault_github_team: not created
+vault_github_user: not created
+vault_identity_entity: passed
+vault_identity_entity_alias: passed
+vault_identity_group: passed
+vault_identity_group_alias: passed
+vault_identity_oidc_assignment: refused
+vault_identity_oidc_client: refused
+vault_identity_oidc_key: passed
+vault_identity_oidc_provider: refused
+vault_identity_oidc_role: passed
+vault_identity_oidc_scope: passed
+vault_jwt_auth_backend: passed
+vault_jwt_auth_backend_role: passed
+vault_kubernetes_auth_backend_config: passed
+vault_kubernetes_auth_backend_role: passed
+vault_kubernetes_secret_backend: passed
+vault_kubernetes_secret_backend_role: passed
+vault_kv_secret: passed
+vault_kv_secret_v2: passed
+vault_ldap_auth_backend: passed
+vault_ldap_auth_backend_group: passed
+vault_ldap_auth_backend_user: passed
+vault_mount: passed
+vault_okta_auth_backend: passed
+vault_okta_auth_backend_group: passed
+vault_password_policy: not created
+vault_pki_secret_backend_config_urls: passed
+vault_pki_secret_backend_role: passed
+vault_policy: passed
+vault_quota_rate_limit: passed
+vault_ssh_secret_backend_role: passed
+vault_token_auth_backend_role: passed
+vault_transit_secret_backend_key: passed

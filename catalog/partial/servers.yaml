@@ -13,6 +13,8 @@ kubernetes_manifest:
   one_of: [[manifest, object]]  # the provider works out the second from the first
   options: [computed_fields, field_manager, wait, wait_for]
   missing: ["\" not found"]
+kubernetes_service_account: &account {missing: ["\" not found"]}
+kubernetes_service_account_v1: *account
 
 vault_identity_entity:
   keys:
@@ -42,11 +44,9 @@ vault_identity_group_alias:
         take: "{item.alias_id}"
         missing: [no Identity Group found]
 
-vault_identity_oidc_assignment: {ids: ["identity/oidc/assignment/{name}"]}
-vault_identity_oidc_client: {ids: ["identity/oidc/client/{name}"]}
-vault_identity_oidc_provider: {ids: ["identity/oidc/provider/{name}"]}
+vault_identity_oidc_assignment: {ids: ["identity/oidc/assignment/{name}"], importable: false}
+vault_identity_oidc_client: {ids: ["identity/oidc/client/{name}"], importable: false}
+vault_identity_oidc_provider: {ids: ["identity/oidc/provider/{name}"], importable: false}
 vault_identity_oidc_scope: {ids: ["identity/oidc/scope/{name}"]}
 vault_kubernetes_secret_backend_role: {ids: ["{backend}/roles/{name}"]}
-vault_github_team: {missing: [team information not found]}
-vault_github_user: {missing: [user information not found]}
-vault_password_policy: {missing: ["Code: 404"]}
+vault_password_policy: {missing: [Vault response was nil]}
