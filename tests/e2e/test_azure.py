@@ -95,3 +95,15 @@ def test_a_stack_is_generated(graft, azure):
     (cluster,) = yaml.safe_load(text)["spec"]["resources"]
     assert (cluster["fields"]["sku_tier"], cluster["fields"]["tags"]) == ("Standard", THEIRS)
     assert list(graft.apply(text).actions.values()) == ["adopt"] and azure.writes() == []
+
+
+def test_a_type_outside_the_catalog_is_found_by_its_derived_id(graft, azure):
+    identities = f"{GROUP}/providers/Microsoft.ManagedIdentity/userAssignedIdentities"
+    azure.put(GROUP, location="westeurope")
+    for id in (f"{identities}/old", f"{identities}/new".replace("Platform", "Other")):
+        azure.put(id, location="westeurope", tags=THEIRS)
+    fields = {"resource_group_name": "Platform", "location": "West Europe"}
+    source = [cloud(name, "azurerm_user_assigned_identity", name=name, **fields) for name in ("old", "new")]
+    assert graft.apply(source).actions == {"old": "adopt", "new": "create"}
+    assert graft.destroy().actions == {"old": "release", "new": "delete"}
+    assert azure.get(f"{identities}/old")["tags"] == THEIRS and not azure.get(f"{identities}/new")

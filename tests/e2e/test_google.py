@@ -183,3 +183,16 @@ def test_a_policy_keeps_the_bindings_of_others(graft, google):
     assert [sorted(each["members"]) for each in policy["bindings"]] == [[theirs], [ours, theirs]]
     graft.destroy()
     assert policy["bindings"] == before
+
+
+def test_a_grant_is_found_by_its_member_and_its_condition(graft, google):
+    condition = {"title": "soon", "expression": "true"}
+    policy = {"bindings": [{"role": "roles/viewer", "members": ["user:ann@example.com"], "condition": condition}]}
+    google.before = lambda call: (200, json.dumps(policy).encode()) if "/iam" in call.path else google.answer(call)
+    grant = {"bucket": "logs-1", "role": "roles/viewer", "member": "user:ann@example.com"}
+    source = [
+        cloud("same", "google_storage_bucket_iam_member", condition=condition, **grant),
+        cloud("always", "google_storage_bucket_iam_member", **grant),
+        cloud("bob", "google_storage_bucket_iam_member", **grant | {"member": "user:bob@example.com"}),
+    ]
+    assert graft.plan(source).actions == {"same": "adopt", "always": "create", "bob": "create"}

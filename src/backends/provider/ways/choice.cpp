@@ -30,6 +30,8 @@ bool has_declared_values(const Inquiry& inquiry, Object object) {
   if (has_another_name_tag(inquiry, object) || is_anothers(inquiry, object)) return false;
   heed_witnesses(inquiry.type(), fields, object);
   UpdateRequest request{.differences = find_differences(inquiry.type(), fields, object.state()), .declared = fields};
+  // A new revision does no harm, and is the only way to be sure of a value that cannot be read.
+  if (inquiry.type().is_always_new() && std::ranges::any_of(request.differences, &Difference::unreadable)) return false;
   std::erase_if(request.differences,
                 [&](const Difference& each) { return each.unreadable || inquiry.type().is_create_only(each.field); });
   // The provider may take two spellings for one value.

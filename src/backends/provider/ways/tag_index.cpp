@@ -29,8 +29,10 @@ Answer by_tag_index(const Inquiry& inquiry) {
   const std::string arn_type = type_in_tagging_api(type);
   const Value tags = is_named && !arn_type.empty() ? Value() : declared;
   if (tags.contains_unknown() || (tags.size() == 0 && (arn_type.empty() || !is_named))) return {};
+  const std::string filter = arn_type.empty() ? split(type.name(), '_').at(1) : arn_type;
+  if (filter == "ec2") return {};  // it has too many kinds of object to try each as this type
   const auto list = [&](const NameParts&) {
-    Objects objects = inquiry.reader.in_tagging_api(arn_type.empty() ? split(type.name(), '_').at(1) : arn_type, tags);
+    Objects objects = inquiry.reader.in_tagging_api(filter, tags);
     // Tags that many share say too little of an object with no name.
     if (!is_named) std::erase_if(objects, [&](const Object& object) { return !has_declared_values(inquiry, object); });
     return objects;
