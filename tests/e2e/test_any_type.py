@@ -14,7 +14,7 @@ def test_each_type_is_listed_with_its_ways_and_whether_they_were_tried(graft):
     rows = {row["type"]: row for row in graft.run("types", "--provider", "aws", "-o", "json").json}
     assert rows["aws_vpc"]["found_by"] == ["catalog"]
     assert "data_source" in rows["aws_cognito_user_pool_client"]["found_by"]
-    assert rows["aws_amplify_branch"]["basis"] == "derived"
+    assert (rows["aws_glue_crawler"]["basis"], rows["aws_amplify_branch"]["basis"]) == ("tried", "derived")
     assert rows["aws_api_gateway_request_validator"]["found_by"] == []
     assert rows["aws_docdb_cluster"]["holds_data"] and not rows["aws_glue_crawler"]["holds_data"]
     assert sum(1 for row in rows.values() if set(row["found_by"]) - {"name_tag"}) >= 1000

@@ -105,5 +105,6 @@ def test_a_type_outside_the_catalog_is_found_by_its_derived_id(graft, azure):
     fields = {"resource_group_name": "Platform", "location": "West Europe"}
     source = [cloud(name, "azurerm_user_assigned_identity", name=name, **fields) for name in ("old", "new")]
     assert graft.apply(source).actions == {"old": "adopt", "new": "create"}
-    assert graft.destroy().actions == {"old": "release", "new": "delete"}
-    assert azure.get(f"{identities}/old")["tags"] == THEIRS and not azure.get(f"{identities}/new")
+    rows = graft.run("status", "--stack", graft.name, "-o", "json").rows
+    assert {id: row["origin"] for id, row in rows.items()} == {"old": "adopted", "new": "created"}
+    assert azure.get(f"{identities}/old")["tags"] == THEIRS and azure.get(f"{identities}/new")

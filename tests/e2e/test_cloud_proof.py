@@ -5,7 +5,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from harness import TRUST, cloud, lose_reply, make_subnet, make_vpc, on_call, tag_list, tags, vpcs
+from harness import TRUST, cloud, lose_reply, make_vpc, on_call, tag_list, tags, vpcs
 from strangers import PATTERN, QUEUE, READ
 
 FRESH = {"lifecycle": {"adopt": False}}
@@ -44,9 +44,9 @@ def test_what_a_general_look_finds_again_counts_as_created(graft, aws):
     assert graft.destroy().actions == {each["id"]: "delete" for each in source} | {"cluster": "abandon"}
 
 
-def test_what_no_look_finds_is_refused_or_unproven(graft, aws, ec2):
-    files = aws.client("efs").create_file_system(CreationToken="a")["FileSystemId"]
-    target = cloud("target", "aws_efs_mount_target", file_system_id=files, subnet_id=make_subnet(ec2, make_vpc(ec2), 0))
+def test_what_no_look_finds_is_refused_or_unproven(graft, aws):
+    api = aws.client("apigateway").create_rest_api(name="shop")["id"]
+    target = cloud("target", "aws_api_gateway_request_validator", rest_api_id=api, name="body")
     assert "may overwrite" in graft.plan([target], code=1).text
     assert "not looked for" in graft.apply([target | FRESH]).rows["target"]["reason"]
     assert graft.destroy().actions == {"target": "abandon"}

@@ -11,7 +11,7 @@ from harness import cloud
 from strangers import STRANGERS, leave_parents
 
 # graft says that it has not looked, and with adopt: false goes on to create.
-NOT_FOUND = {"aws_apigatewayv2_authorizer", "aws_efs_mount_target"}
+NOT_FOUND = {"aws_apigatewayv2_authorizer"}
 # moto fails a call that the provider's read makes.
 UNREADABLE = {"aws_appautoscaling_target", "aws_cloudwatch_dashboard", "aws_sfn_state_machine"}
 

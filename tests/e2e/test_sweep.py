@@ -17,8 +17,8 @@ SLOW = ("acm", "event_permission", "kinesis", "firehose", "sqs", "eks", "instanc
 
 @pytest.mark.parametrize(("provider", "count"), [("aws", 8), ("vault", 6)])
 def test_a_sample_of_the_sweep(request, graft, provider, count):
-    passed = [type for type in read_samples(provider) if SWEPT.get(type) == PASSED]
-    quick = [type for type in passed if not any(word in json.dumps([type, read_samples(provider)[type]]) for word in SLOW)]
+    passed = {type: fields for type, fields in read_samples(provider).items() if SWEPT.get(type) == PASSED}
+    quick = [type for type, fields in passed.items() if not any(word in json.dumps([type, fields]) for word in SLOW)]
     chosen = random.Random(1).sample(quick, count)
     config, _ = prepare(provider, request.getfixturevalue(provider))
     outcomes = Trial(graft, provider, config, chosen).run()

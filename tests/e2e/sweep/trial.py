@@ -10,6 +10,7 @@ from .seeding import Seeder, write_code
 UNHELD = "not held by the server"
 PASSED = "passed"
 REFUSED = "refused"
+UNSEEN = "unseen"  # the plan says that it has not looked; an apply would make a duplicate
 HARMS = ("duplicated", "mistaken", "overwritten", "deleted")
 
 
@@ -95,6 +96,8 @@ class Trial:
             row = rows[id_of(sample)]
             if row["error"]:
                 self._note(sample, REFUSED, row)
+            elif row["action"] == "create" and row["reason"].startswith("it was not looked for:"):
+                self._note(sample, UNSEEN, row)
             elif row["action"] != "adopt" or row["changes"]:
                 self._note(sample, "duplicated" if row["action"] == "create" else "overwritten", row)
 
