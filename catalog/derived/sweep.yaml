@@ -1,31 +1,219 @@
 # What became of each type in the sweep. scripts/sweep --record writes it.
+aws_acm_certificate: not created
+aws_api_gateway_api_key: passed
+aws_api_gateway_authorizer: passed
+aws_api_gateway_base_path_mapping: not created
+aws_api_gateway_deployment: refused
+aws_api_gateway_domain_name: passed
+aws_api_gateway_gateway_response: passed
+aws_api_gateway_integration: not created
+aws_api_gateway_integration_response: not created
+aws_api_gateway_method: not created
+aws_api_gateway_method_response: not created
+aws_api_gateway_model: passed
+aws_api_gateway_request_validator: refused
+aws_api_gateway_resource: not created
+aws_api_gateway_rest_api: passed
+aws_api_gateway_stage: not created
 aws_api_gateway_usage_plan: unseen
+aws_api_gateway_usage_plan_key: passed
+aws_apigatewayv2_api: passed
+aws_apigatewayv2_authorizer: passed
+aws_apigatewayv2_integration: passed
+aws_apigatewayv2_route: passed
+aws_apigatewayv2_stage: not created
 aws_apigatewayv2_vpc_link: unseen
 aws_appautoscaling_policy: passed
 aws_appautoscaling_scheduled_action: passed
 aws_appautoscaling_target: passed
+aws_appsync_graphql_api: passed
 aws_athena_named_query: refused
 aws_autoscaling_group: passed
+aws_autoscaling_lifecycle_hook: passed
 aws_autoscaling_policy: passed
 aws_autoscaling_schedule: passed
+aws_backup_plan: not held by the server
+aws_backup_vault: passed
+aws_batch_compute_environment: passed
+aws_batch_job_definition: passed
+aws_batch_job_queue: not created
+aws_cloudformation_stack: passed
+aws_cloudfront_distribution: not created
+aws_cloudfront_origin_access_control: refused
+aws_cloudwatch_event_api_destination: passed
+aws_cloudwatch_event_archive: passed
+aws_cloudwatch_event_bus: passed
+aws_cloudwatch_event_connection: passed
+aws_cloudwatch_event_rule: passed
+aws_cloudwatch_event_target: not created
 aws_cloudwatch_log_delivery: unseen
 aws_cloudwatch_log_delivery_destination: passed
 aws_cloudwatch_log_delivery_source: passed
+aws_cloudwatch_log_destination: not created
 aws_cloudwatch_log_group: passed
+aws_cloudwatch_log_metric_filter: passed
+aws_cloudwatch_log_resource_policy: passed
+aws_cloudwatch_log_stream: passed
+aws_cloudwatch_log_subscription_filter: passed
+aws_codebuild_project: passed
+aws_cognito_identity_pool: passed
+aws_cognito_identity_provider: passed
+aws_cognito_resource_server: passed
+aws_cognito_user: passed
+aws_cognito_user_group: passed
+aws_cognito_user_in_group: passed
+aws_cognito_user_pool: passed
+aws_cognito_user_pool_client: passed
+aws_cognito_user_pool_domain: not created
+aws_config_config_rule: passed
+aws_customer_gateway: passed
+aws_datapipeline_pipeline: refused
+aws_db_option_group: passed
+aws_db_parameter_group: passed
+aws_db_subnet_group: passed
+aws_dynamodb_table: passed
+aws_dynamodb_table_item: passed
+aws_ebs_snapshot: not created
+aws_ebs_volume: passed
+aws_ec2_managed_prefix_list: not held by the server
+aws_ec2_managed_prefix_list_entry: passed
+aws_ec2_tag: passed
+aws_ec2_transit_gateway: passed
+aws_ec2_transit_gateway_route: not created
+aws_ec2_transit_gateway_route_table: not created
+aws_ecr_lifecycle_policy: passed
+aws_ecr_repository: passed
+aws_ecr_repository_policy: passed
+aws_ecs_capacity_provider: not created
 aws_ecs_cluster: passed
+aws_ecs_cluster_capacity_providers: passed
+aws_ecs_task_definition: passed
+aws_efs_access_point: passed
+aws_efs_file_system: passed
+aws_efs_file_system_policy: passed
+aws_efs_mount_target: passed
 aws_egress_only_internet_gateway: passed
+aws_eip: passed
+aws_eks_cluster: passed
+aws_elasticache_subnet_group: not created
+aws_elasticache_user: passed
+aws_emr_security_configuration: passed
 aws_flow_log: unseen
+aws_glue_catalog_database: passed
+aws_glue_catalog_table: passed
+aws_glue_connection: not held by the server
+aws_glue_crawler: not created
+aws_glue_job: passed
+aws_glue_registry: passed
+aws_glue_schema: not created
+aws_glue_trigger: not created
+aws_glue_workflow: passed
+aws_iam_access_key: refused
+aws_iam_group: passed
+aws_iam_group_membership: passed
+aws_iam_group_policy: passed
+aws_iam_group_policy_attachment: passed
+aws_iam_instance_profile: passed
+aws_iam_openid_connect_provider: passed
+aws_iam_policy: passed
+aws_iam_role: passed
+aws_iam_role_policy: passed
+aws_iam_role_policy_attachment: passed
+aws_iam_service_linked_role: passed
+aws_iam_user: passed
+aws_iam_user_login_profile: passed
+aws_iam_user_policy: passed
+aws_iam_user_policy_attachment: passed
+aws_identitystore_group: passed
+aws_instance: passed
+aws_internet_gateway: passed
+aws_iot_thing: passed
+aws_key_pair: passed
+aws_kinesis_firehose_delivery_stream: not created
+aws_kinesis_stream: passed
+aws_kms_alias: passed
+aws_kms_grant: refused
+aws_kms_key: passed
+aws_kms_key_policy: passed
+aws_lambda_alias: passed
+aws_lambda_event_source_mapping: not created
+aws_lambda_function: passed
+aws_lambda_function_event_invoke_config: passed
+aws_lambda_function_url: passed
+aws_lambda_layer_version: passed
+aws_lambda_permission: passed
+aws_launch_configuration: passed
 aws_launch_template: passed
+aws_lb_target_group: passed
+aws_memorydb_subnet_group: not created
 aws_mq_configuration: unseen
+aws_neptune_subnet_group: not created
+aws_network_acl: passed
+aws_network_acl_rule: passed
+aws_network_interface: not created
+aws_opensearchserverless_security_policy: passed
+aws_prometheus_workspace: passed
+aws_rds_cluster_parameter_group: passed
+aws_redshift_parameter_group: passed
+aws_redshift_subnet_group: not created
+aws_resourcegroups_group: passed
+aws_route: passed
+aws_route53_delegation_set: refused
 aws_route53_health_check: unseen
+aws_route53_record: passed
+aws_route53_resolver_rule: passed
+aws_route53_zone: passed
 aws_route_table: passed
+aws_route_table_association: passed
 aws_s3_bucket: passed
+aws_s3_bucket_cors_configuration: passed
+aws_s3_bucket_inventory: passed
+aws_s3_bucket_ownership_controls: passed
+aws_s3_bucket_public_access_block: passed
+aws_s3_bucket_server_side_encryption_configuration: passed
+aws_s3_bucket_website_configuration: passed
+aws_s3_object: passed
+aws_sagemaker_model: passed
+aws_scheduler_schedule: passed
+aws_scheduler_schedule_group: passed
+aws_secretsmanager_secret: passed
+aws_secretsmanager_secret_policy: passed
+aws_secretsmanager_secret_version: passed
 aws_security_group: passed
+aws_security_group_rule: passed
 aws_service_discovery_http_namespace: passed
+aws_service_discovery_private_dns_namespace: not created
 aws_service_discovery_service: passed
+aws_ses_configuration_set: passed
+aws_ses_domain_identity: passed
+aws_ses_email_identity: passed
+aws_ses_receipt_rule: passed
+aws_ses_receipt_rule_set: passed
+aws_ses_template: passed
+aws_sesv2_email_identity: passed
+aws_sfn_activity: passed
+aws_sfn_state_machine: passed
+aws_sns_topic: passed
+aws_sns_topic_subscription: passed
+aws_sqs_queue: passed
+aws_ssm_document: passed
+aws_ssm_maintenance_window: passed
+aws_ssm_parameter: passed
 aws_subnet: passed
+aws_timestreamwrite_database: passed
+aws_volume_attachment: passed
 aws_vpc: passed
+aws_vpc_dhcp_options: not held by the server
+aws_vpc_endpoint: passed
+aws_vpc_security_group_ingress_rule: passed
 aws_vpclattice_service_network: unseen
+aws_vpn_connection: not created
+aws_vpn_gateway: passed
+aws_vpn_gateway_attachment: passed
+aws_wafv2_ip_set: not created
+aws_wafv2_regex_pattern_set: passed
+aws_wafv2_rule_group: not created
+aws_wafv2_web_acl: not created
 kubernetes_cluster_role_binding_v1: passed
 kubernetes_cluster_role_v1: passed
 kubernetes_config_map_v1: passed
@@ -42,7 +230,7 @@ kubernetes_priority_class_v1: passed
 kubernetes_role_binding_v1: passed
 kubernetes_role_v1: passed
 kubernetes_secret_v1: passed
-kubernetes_service_account_v1: not created
+kubernetes_service_account_v1: passed
 kubernetes_service_v1: passed
 kubernetes_storage_class_v1: passed
 postgresql_database: passed
@@ -94,7 +282,7 @@ vault_ldap_auth_backend_user: passed
 vault_mount: passed
 vault_okta_auth_backend: passed
 vault_okta_auth_backend_group: passed
-vault_password_policy: not created
+vault_password_policy: passed
 vault_pki_secret_backend_config_urls: passed
 vault_pki_secret_backend_role: passed
 vault_policy: passed

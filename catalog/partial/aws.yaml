@@ -4,6 +4,7 @@
 aws_api_gateway_base_path_mapping: {ids: ["{domain_name}/{base_path}", "{domain_name}/"]}
 aws_api_gateway_gateway_response: {ids: ["{rest_api_id}/{response_type}"]}
 aws_api_gateway_usage_plan_key: {ids: ["{usage_plan_id}/{key_id}"]}
+aws_cognito_user_pool_domain: {keys: [{fields: [domain], import: "{domain}"}]}
 aws_glue_schema: {ids: ["arn:{@partition}:glue:{@region}:{@account}:schema/{registry_arn:last}/{schema_name}"]}
 aws_scheduler_schedule: {ids: ["{group_name}/{name}", "default/{name}"]}
 aws_iam_account_password_policy: {keys: [{fields: [], import: iam-account-password-policy}]}
@@ -150,15 +151,16 @@ aws_ram_resource_share:
         data: aws_ram_resource_share
         with: {name: "{name}", resource_owner: SELF, resource_share_status: ACTIVE}
         take: "{item.arn}"
+        missing: [empty result]
 aws_service_discovery_private_dns_namespace:
   keys:
     - fields: [name]
       given: [vpc]
-      search: {data: aws_service_discovery_dns_namespace, with: {name: "{name}", type: DNS_PRIVATE}, take: "{item.id}:{vpc}"}
+      search: {data: aws_service_discovery_dns_namespace, with: {name: "{name}", type: DNS_PRIVATE}, take: "{item.id}:{vpc}", missing: [empty result]}
 aws_service_discovery_public_dns_namespace:
   keys:
     - fields: [name]
-      search: {data: aws_service_discovery_dns_namespace, with: {name: "{name}", type: DNS_PUBLIC}, take: "{item.id}"}
+      search: {data: aws_service_discovery_dns_namespace, with: {name: "{name}", type: DNS_PUBLIC}, take: "{item.id}", missing: [empty result]}
 aws_prometheus_workspace:
   keys:
     - fields: [alias]
@@ -185,4 +187,5 @@ aws_vpn_connection:
             - {name: transit-gateway-id, values: ["{transit_gateway_id}"]}
             - {name: state, values: [pending, available]}
         take: "{item.vpn_connection_id}"
+        missing: [empty result]
       exact: true

@@ -44,9 +44,9 @@ vault_identity_group_alias:
         take: "{item.alias_id}"
         missing: [no Identity Group found]
 
-vault_identity_oidc_assignment: {ids: ["identity/oidc/assignment/{name}"], importable: false}
-vault_identity_oidc_client: {ids: ["identity/oidc/client/{name}"], importable: false}
-vault_identity_oidc_provider: {ids: ["identity/oidc/provider/{name}"], importable: false}
+vault_identity_oidc_assignment: {ids: ["identity/oidc/assignment/{name}"], importable: false, unreadable: [name]}
+vault_identity_oidc_client: {ids: ["identity/oidc/client/{name}"], importable: false, unreadable: [name]}
+vault_identity_oidc_provider: {ids: ["identity/oidc/provider/{name}"], importable: false, unreadable: [name]}
 vault_identity_oidc_scope: {ids: ["identity/oidc/scope/{name}"]}
 vault_kubernetes_secret_backend_role: {ids: ["{backend}/roles/{name}"]}
 vault_password_policy: {missing: [Vault response was nil]}

@@ -104,6 +104,14 @@ def test_a_revision_is_adopted_only_if_it_is_as_declared(graft, aws):
     assert graft.destroy().actions == {"same": "release", "other": "delete"}
 
 
+def test_an_apis_root_is_not_taken_for_a_missing_resource(graft, aws):
+    api = aws.client("apigateway").create_rest_api(name="shop")
+    fields = {"rest_api_id": api["id"], "parent_id": api["rootResourceId"], "path_part": "orders"}
+    source = [cloud("orders", "aws_api_gateway_resource", **fields)]
+    assert graft.apply(source).actions == {"orders": "create"}
+    assert graft.plan(source, "--ledger", "lost").actions == {"orders": "adopt"}
+
+
 def test_a_missing_service_is_not_waited_for(graft, aws):
     aws.client("ecs").create_cluster(clusterName="main")
     plan = graft.plan([cloud("web", "aws_ecs_service", name="web", cluster="main", task_definition="web:1")])

@@ -136,7 +136,9 @@ Finding look_for(const Reader& reader, const Query& query) {
                                  (best.text.empty() || (way.look != by_marker && way.look != by_composed_id));
     if (answer.kind > best.kind || explains_better) best = std::move(answer);
   }
-  if (unseen) throw Failure(*unseen);
+  // Where the id is made of the name, a name that is free needs no second opinion.
+  const bool is_name_free = is_named && best.kind == Answer::Kind::absent && !shows_assigned_ids(reader.type());
+  if (unseen && !is_name_free) throw Failure(*unseen);
   return is_known ? conclude(inquiry, best) : not_known();
 }
 

@@ -44,7 +44,9 @@ Observation observe_declared(Cloud& cloud, const Subject& subject, ListCaches& c
   const Value& fields = subject.body["fields"];
   const Reader reader = reader_for(cloud, subject.type, fields);
   Finding finding = look_for(reader, query_of(reader, subject, caches.find(reader, fields), run_markers));
-  if (finding.outcome == Finding::Outcome::cannot_be_looked_for && subject.lifecycle.adopt) {
+  // A look may fail for want of a parent that the run has yet to make. Apply looks again.
+  if (finding.outcome == Finding::Outcome::cannot_be_looked_for && subject.lifecycle.adopt &&
+      !subject.awaits_dependency) {
     fail(ErrorKind::terminal,
          fmt::format("graft cannot tell whether this {} exists: {}", subject.type, finding.absent.text()),
          std::string(unseen_hint));

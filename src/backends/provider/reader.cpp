@@ -19,7 +19,7 @@ constexpr std::size_t reads_at_once = 8;
 // The ways in which an ARN is written as an import id, the likeliest first.
 Names ids_from_arn(const std::string& arn) {
   const Names parts = split(arn, ':');
-  if (parts.size() < 6) return {arn};
+  if (parts.size() < 6) return {arn, last_part_of(arn)};
   const std::string resource = join({parts.begin() + 5, parts.end()}, ":");
   if (parts[2] == "ec2") return {last_part_of(resource)};
   return {arn, resource.substr(resource.find_first_of("/:") + 1), last_part_of(resource)};

@@ -17,10 +17,19 @@ def _fill_in(call):
     return answer and (200, answer)
 
 
+def _tag_batch_clusters(server, call):
+    """Batch makes an ECS cluster with no tags, on which moto's tagging API fails."""
+    if call.path.endswith("/createcomputeenvironment"):
+        ecs = server.client("ecs")
+        for arn in ecs.list_clusters()["clusterArns"]:
+            ecs.tag_resource(resourceArn=arn, tags=[{"key": "team", "value": "a"}])
+
+
 def prepare(provider, server):
     """Returns the provider's config, and what it needs in its environment."""
     if provider == "aws":
         server.before = _fill_in
+        server.after = lambda call: _tag_batch_clusters(server, call)
         return {"max_retries": 2}, server.env()
     if provider == "kubernetes":
         return {"config_path": str(server.kubeconfig)}, {}

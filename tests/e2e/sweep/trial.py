@@ -153,4 +153,5 @@ class Trial:
 
 
 def _changed_fields(before, after):
-    return {field: [value, after.get(field)] for field, value in before.items() if value != after.get(field)}
+    steady = before.keys() - {"aws_account_id"}  # moto draws a user pool domain's anew for each read
+    return {field: [before[field], after.get(field)] for field in steady if before[field] != after.get(field)}

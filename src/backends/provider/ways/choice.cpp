@@ -54,9 +54,15 @@ std::optional<Answer> choose_among(const Inquiry& inquiry, const Value& given, b
   }
   Objects objects;
   if (!is_understood([&] { objects = list(parts); })) return std::nullopt;
+  NameParts own_parts = parts;
+  std::erase_if(own_parts, [&](const NamePart& part) { return given.contains(part.path.str()); });
   objects = likely_matches(inquiry, std::move(objects));
   std::erase_if(objects, [&](const Object& object) {
-    return !differing_parts(parts, object, Unread::agrees).empty() ||
+    // An API's root has neither a parent nor a path, and is not therefore every resource of it.
+    const bool says_nothing = is_keyed &&
+                              differing_parts(own_parts, object, Unread::differs).size() == own_parts.size() &&
+                              !own_parts.empty();
+    return says_nothing || !differing_parts(parts, object, Unread::agrees).empty() ||
            (!is_named && has_another_name_tag(inquiry, object));
   });
   if (!is_keyed || (objects.size() > 1 && can_compare)) {
