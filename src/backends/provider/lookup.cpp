@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/provider/derived.h"
 #include "backends/provider/proof.h"
 #include "backends/provider/ways/way.h"
 
@@ -173,6 +174,7 @@ Names ways_to_find(const ResourceType& type) {
   add("data_source", fits_data_source(type, declared) || fits_plural_data_source(type, declared));
   add("list", fits_list_call(type, declared));
   add("name", found_by.empty() && !own_name_field(type).empty() && !shows_assigned_ids(type));
+  add("import_id", found_by.empty() && !fits_name_tag(type) && has_passed_sweep(type.name()));  // a guess that works
   add("name_tag", !key && !fits_derived_id(type, declared) && fits_name_tag(type));
   return found_by;
 }
