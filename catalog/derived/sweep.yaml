@@ -8,11 +8,11 @@ aws_api_gateway_domain_name: passed
 aws_api_gateway_gateway_response: passed
 aws_api_gateway_integration: not created
 aws_api_gateway_integration_response: not created
-aws_api_gateway_method: not created
+aws_api_gateway_method: passed
 aws_api_gateway_method_response: not created
 aws_api_gateway_model: passed
 aws_api_gateway_request_validator: refused
-aws_api_gateway_resource: not created
+aws_api_gateway_resource: passed
 aws_api_gateway_rest_api: passed
 aws_api_gateway_stage: not created
 aws_api_gateway_usage_plan: unseen
@@ -21,7 +21,7 @@ aws_apigatewayv2_api: passed
 aws_apigatewayv2_authorizer: passed
 aws_apigatewayv2_integration: passed
 aws_apigatewayv2_route: passed
-aws_apigatewayv2_stage: not created
+aws_apigatewayv2_stage: passed
 aws_apigatewayv2_vpc_link: unseen
 aws_appautoscaling_policy: passed
 aws_appautoscaling_scheduled_action: passed
@@ -36,20 +36,20 @@ aws_backup_plan: not held by the server
 aws_backup_vault: passed
 aws_batch_compute_environment: passed
 aws_batch_job_definition: passed
-aws_batch_job_queue: not created
+aws_batch_job_queue: passed
 aws_cloudformation_stack: passed
-aws_cloudfront_distribution: not created
+aws_cloudfront_distribution: passed
 aws_cloudfront_origin_access_control: refused
 aws_cloudwatch_event_api_destination: passed
 aws_cloudwatch_event_archive: passed
 aws_cloudwatch_event_bus: passed
 aws_cloudwatch_event_connection: passed
 aws_cloudwatch_event_rule: passed
-aws_cloudwatch_event_target: not created
+aws_cloudwatch_event_target: passed
 aws_cloudwatch_log_delivery: unseen
 aws_cloudwatch_log_delivery_destination: passed
 aws_cloudwatch_log_delivery_source: passed
-aws_cloudwatch_log_destination: not created
+aws_cloudwatch_log_destination: passed
 aws_cloudwatch_log_group: passed
 aws_cloudwatch_log_metric_filter: passed
 aws_cloudwatch_log_resource_policy: passed
@@ -64,7 +64,7 @@ aws_cognito_user_group: passed
 aws_cognito_user_in_group: passed
 aws_cognito_user_pool: passed
 aws_cognito_user_pool_client: passed
-aws_cognito_user_pool_domain: not created
+aws_cognito_user_pool_domain: passed
 aws_config_config_rule: passed
 aws_customer_gateway: passed
 aws_datapipeline_pipeline: refused
@@ -79,8 +79,8 @@ aws_ec2_managed_prefix_list: not held by the server
 aws_ec2_managed_prefix_list_entry: passed
 aws_ec2_tag: passed
 aws_ec2_transit_gateway: passed
-aws_ec2_transit_gateway_route: not created
-aws_ec2_transit_gateway_route_table: not created
+aws_ec2_transit_gateway_route: passed
+aws_ec2_transit_gateway_route_table: passed
 aws_ecr_lifecycle_policy: passed
 aws_ecr_repository: passed
 aws_ecr_repository_policy: passed
@@ -95,18 +95,18 @@ aws_efs_mount_target: passed
 aws_egress_only_internet_gateway: passed
 aws_eip: passed
 aws_eks_cluster: passed
-aws_elasticache_subnet_group: not created
+aws_elasticache_subnet_group: passed
 aws_elasticache_user: passed
 aws_emr_security_configuration: passed
 aws_flow_log: unseen
 aws_glue_catalog_database: passed
 aws_glue_catalog_table: passed
 aws_glue_connection: not held by the server
-aws_glue_crawler: not created
+aws_glue_crawler: passed
 aws_glue_job: passed
 aws_glue_registry: passed
-aws_glue_schema: not created
-aws_glue_trigger: not created
+aws_glue_schema: passed
+aws_glue_trigger: passed
 aws_glue_workflow: passed
 aws_iam_access_key: refused
 aws_iam_group: passed
@@ -129,14 +129,14 @@ aws_instance: passed
 aws_internet_gateway: passed
 aws_iot_thing: passed
 aws_key_pair: passed
-aws_kinesis_firehose_delivery_stream: not created
+aws_kinesis_firehose_delivery_stream: passed
 aws_kinesis_stream: passed
 aws_kms_alias: passed
 aws_kms_grant: refused
 aws_kms_key: passed
 aws_kms_key_policy: passed
 aws_lambda_alias: passed
-aws_lambda_event_source_mapping: not created
+aws_lambda_event_source_mapping: passed
 aws_lambda_function: passed
 aws_lambda_function_event_invoke_config: passed
 aws_lambda_function_url: passed
@@ -145,17 +145,17 @@ aws_lambda_permission: passed
 aws_launch_configuration: passed
 aws_launch_template: passed
 aws_lb_target_group: passed
-aws_memorydb_subnet_group: not created
+aws_memorydb_subnet_group: passed
 aws_mq_configuration: unseen
-aws_neptune_subnet_group: not created
+aws_neptune_subnet_group: passed
 aws_network_acl: passed
 aws_network_acl_rule: passed
-aws_network_interface: not created
+aws_network_interface: passed
 aws_opensearchserverless_security_policy: passed
 aws_prometheus_workspace: passed
 aws_rds_cluster_parameter_group: passed
 aws_redshift_parameter_group: passed
-aws_redshift_subnet_group: not created
+aws_redshift_subnet_group: passed
 aws_resourcegroups_group: passed
 aws_route: passed
 aws_route53_delegation_set: refused
@@ -182,7 +182,7 @@ aws_secretsmanager_secret_version: passed
 aws_security_group: passed
 aws_security_group_rule: passed
 aws_service_discovery_http_namespace: passed
-aws_service_discovery_private_dns_namespace: not created
+aws_service_discovery_private_dns_namespace: passed
 aws_service_discovery_service: passed
 aws_ses_configuration_set: passed
 aws_ses_domain_identity: passed
@@ -207,13 +207,13 @@ aws_vpc_dhcp_options: not held by the server
 aws_vpc_endpoint: passed
 aws_vpc_security_group_ingress_rule: passed
 aws_vpclattice_service_network: unseen
-aws_vpn_connection: not created
+aws_vpn_connection: passed
 aws_vpn_gateway: passed
 aws_vpn_gateway_attachment: passed
-aws_wafv2_ip_set: not created
+aws_wafv2_ip_set: passed
 aws_wafv2_regex_pattern_set: passed
-aws_wafv2_rule_group: not created
-aws_wafv2_web_acl: not created
+aws_wafv2_rule_group: passed
+aws_wafv2_web_acl: passed
 kubernetes_cluster_role_binding_v1: passed
 kubernetes_cluster_role_v1: passed
 kubernetes_config_map_v1: passed
@@ -262,10 +262,10 @@ vault_identity_entity: passed
 vault_identity_entity_alias: passed
 vault_identity_group: passed
 vault_identity_group_alias: passed
-vault_identity_oidc_assignment: refused
-vault_identity_oidc_client: refused
+vault_identity_oidc_assignment: passed
+vault_identity_oidc_client: passed
 vault_identity_oidc_key: passed
-vault_identity_oidc_provider: refused
+vault_identity_oidc_provider: passed
 vault_identity_oidc_role: passed
 vault_identity_oidc_scope: passed
 vault_jwt_auth_backend: passed
