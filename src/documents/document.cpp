@@ -30,6 +30,17 @@ const OwnedEntry* owned_at(const Record* record, const std::string& path) {
   return found == record->entries.end() ? nullptr : &*found;
 }
 
+// A block that graft did not add keeps the fields that are not declared, as any adopted object does.
+bool is_borrowed_block(const Rule& rule, const OwnedEntry* owned) {
+  return rule.codec == Rule::Codec::list && (owned == nullptr || owned->displaced);
+}
+
+Names field_names_of(const Value& block) {
+  Names names;
+  for (const Member& field : block.members()) names.push_back(field.key);
+  return names;
+}
+
 Value parse_text(const std::string& text, Rule::Codec codec) {
   const std::string_view body = text.starts_with("\xef\xbb\xbf") ? std::string_view(text).substr(3) : text;
   if (trim(body).empty()) return {};
@@ -178,11 +189,15 @@ Value Document::as_far_as(Value meant, const Value& other) const {
 
 // With no declaration at hand, only the digest tells which of those fields graft wrote.
 Value Document::as_owned(const Value& meant, const std::string& path, const Record* record) const {
-  const OwnedEntry* owned = meant.is_map() && !rule_.filled.empty() ? owned_at(record, path) : nullptr;
-  for (unsigned choice = 0; owned != nullptr && choice < 1U << rule_.filled.size(); ++choice) {
+  constexpr std::size_t most_tried_fields = 12;
+  const OwnedEntry* owned = meant.is_map() ? owned_at(record, path) : nullptr;
+  if (owned == nullptr) return meant;
+  const Names loose =
+      is_borrowed_block(rule_, owned) && meant.size() <= most_tried_fields ? field_names_of(meant) : rule_.filled;
+  for (unsigned choice = 0; choice < 1U << loose.size(); ++choice) {
     Value written = meant;
-    for (std::size_t bit = 0; bit < rule_.filled.size(); ++bit) {
-      if ((choice >> bit & 1U) != 0) written.erase(rule_.filled[bit]);
+    for (std::size_t bit = 0; bit < loose.size(); ++bit) {
+      if ((choice >> bit & 1U) != 0) written.erase(loose[bit]);
     }
     const std::string digest = salted_digest(record->salt, written);
     if (digest == owned->written || digest == owned->pending) return written;
@@ -226,6 +241,8 @@ void Document::split_live(const Value& live, const Subject& subject, Value& entr
   for (Item& item : items) {
     const Value* declared = subject.entries.find(item.path);
     item.meant = declared != nullptr ? as_far_as(item.meant, *declared) : as_owned(item.meant, item.path, record);
+    if (declared != nullptr && item.meant.is_map() && is_borrowed_block(rule_, owned_at(record, item.path)))
+      std::erase_if(item.meant.edit_members(), [&](const Member& field) { return !declared->contains(field.key); });
   }
   // Of several with one name, the declared one has it.
   std::ranges::stable_partition(items, [&](const Item& item) { return subject.entries[item.path] == item.meant; });
@@ -263,7 +280,7 @@ Value Document::spelling_for(const EntryEdit& edit, const Value& declared_tree, 
   const Value* original = edit.releases ? originals.find(edit.path) : nullptr;
   const Value& wanted = edit.after.value();
   for (const Item& item : items_in(original != nullptr ? Value::Items{*original} : list_in(declared_tree))) {
-    if (as_far_as(item.meant, wanted) == wanted) return item.spelt;
+    if (as_far_as(item.meant, wanted) == wanted || (original != nullptr && item.path == edit.path)) return item.spelt;
   }
   return wanted;
 }
@@ -275,6 +292,11 @@ void Document::edit_list(Value::Items& list, const EntryEdit& edit, const Value&
   if (old && !edit.before && old->meant != edit.after) old.reset();
   if (old && edit.after && rule_.split.empty()) {
     list[old->index] = spelt;
+    const bool hid_fields = rule_.codec == Rule::Codec::list && edit.before && old->meant.is_map();
+    for (const std::string& field : hid_fields ? field_names_of(old->meant) : Names()) {
+      if (!edit.before->contains(field) && !edit.after->contains(field) && std::ranges::count(rule_.filled, field) == 0)
+        list[old->index].set(field, old->spelt[field]);
+    }
     return;
   }
   for (const Value gone = old ? old->meant : Value(); old && old->meant == gone; old = find_item(list, "", gone)) {

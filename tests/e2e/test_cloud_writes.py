@@ -86,13 +86,17 @@ def test_rules_keep_their_own_undeclared_fields_in_any_order(graft, aws):
     s3.put_bucket_lifecycle_configuration(Bucket="assets", LifecycleConfiguration={"Rules": rules})
     uploads = UPLOADS | {"abort_incomplete_multipart_upload": {"days_after_initiation": 7}}
     source = [cloud("rules", "aws_s3_bucket_lifecycle_configuration", bucket="assets", rule=[uploads, SCRATCH])]
-    assert "drops 1 item" in notes_of(graft.plan(source).rows["rules"])
+    assert "1 other entry of rule" in notes_of(graft.plan(source).rows["rules"])
     # The provider goes on to wait a minute for S3 to settle.
     aws.after = on_call("PUT", [lambda: kill_group(process)])
     process = graft.start("apply", *graft.input(source), "--yes")
     assert process.wait(120) == -signal.SIGKILL
     live = s3.get_bucket_lifecycle_configuration(Bucket="assets")["Rules"]
-    assert {rule["ID"]: rule.get("Expiration") for rule in live} == {"uploads": None, "scratch": {"Days": 1}}
+    assert {rule["ID"]: rule.get("Expiration") for rule in live} == {
+        "uploads": None,
+        "scratch": {"Days": 1},
+        "old": {"Days": 9},
+    }
 
 
 def test_a_dropped_field_stays_and_the_plan_says_so(graft, aws):

@@ -153,6 +153,15 @@ TEST(GoogleBindings, EachMemberIsAnEntry) {
   EXPECT_EQ(shared.without(joined, ours), theirs);
 }
 
+TEST(Rules, OneThatGraftDidNotAddKeepsItsUndeclaredFields) {
+  const Shared shared("aws_s3_bucket_lifecycle_configuration", "rule");
+  const Value after = shared.with(yaml("[{id: a, status: x, days: 1}]"), yaml("[{id: a, status: z}]"));
+  EXPECT_EQ(after, yaml("[{id: a, status: z, days: 1}]"));
+  const Value ours = yaml("{id: a, status: z}");
+  const Record record{.salt = "s", .entries = {{"d.a", salted_digest("s", ours), "", yaml("{id: a, status: x}")}}};
+  EXPECT_EQ(shared.live(after, {.record = std::make_shared<const Record>(record)})["d.a"], ours);
+}
+
 TEST(Indexes, WhatTheServiceFillsInMakesNoDifference) {
   const Shared shared("aws_dynamodb_table", "global_secondary_index");
   const Value ours = shared.declared(yaml("[{name: i, hash_key: k}]"));
