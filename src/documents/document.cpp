@@ -121,7 +121,7 @@ std::string Document::name_of(const Value& meant) const {
     const bool is_shown = !part.contains_sensitive() && part.is_scalar();
     words.push_back(!is_shown ? fingerprint(part) : part.is_string() ? part.str() : to_json(part));
   }
-  const std::string name = graft::join(words, " ");
+  std::string name = graft::join(words, " ");
   if (rule_.meaning != Rule::Meaning::txt) return name;
   const std::string text = replace_all(name, "\"", "");
   const std::string first_word = lower(text.substr(0, text.find_first_of(" ;")));
@@ -245,7 +245,8 @@ void Document::split_live(const Value& live, const Subject& subject, Value& entr
       std::erase_if(item.meant.edit_members(), [&](const Member& field) { return !declared->contains(field.key); });
   }
   // Of several with one name, the declared one has it.
-  std::ranges::stable_partition(items, [&](const Item& item) { return subject.entries[item.path] == item.meant; });
+  std::stable_partition(items.begin(), items.end(),
+                        [&](const Item& item) { return subject.entries[item.path] == item.meant; });
   Value found = members_in(tree);
   std::set<std::string> taken;
   for (const Item& item : items) taken.insert(item.path);

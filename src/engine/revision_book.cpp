@@ -69,7 +69,7 @@ std::vector<Row> begun_rows(const Ledger& ledger, std::int64_t number) {
 // Secrets are masked. What does not fit is only counted, and deletes come first.
 void describe_rows(std::vector<Row> rows, Value& revision) {
   const auto is_loss = [](const Row& row) { return row.action == Action::remove || row.action == Action::replace; };
-  std::ranges::stable_partition(rows, is_loss);
+  std::stable_partition(rows.begin(), rows.end(), is_loss);
   Value shown = Value::list();
   Value lost = Value::list();
   std::size_t bytes = 0;
