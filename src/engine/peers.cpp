@@ -14,7 +14,8 @@ bool is_part(const Record& record) { return !record.parent_slot.empty(); }
 
 // A key may have led to another object when that record was written.
 bool is_of_object(const Record& other, const Record& object) {
-  if (other.uid.empty()) return other.has_pending_create();
+  // An unfinished create may have made it, unless this stack did.
+  if (other.uid.empty()) return other.has_pending_create() && object.origin == Origin::adopted;
   if (other.type == object.type && other.uid == object.uid) return true;
   return std::ranges::any_of(object.aliases, [&](const std::string& alias) {
     return !is_key_alias(alias) &&
@@ -30,6 +31,7 @@ Record names_of(const Seen& seen) {
                 .place = seen.place,
                 .address = subject.address,
                 .uid = seen.observed.uid};
+  object.origin = policy::standing_of(subject, seen.observed).origin;
   object.aliases = seen.observed.aliases;
   object.aliases.push_back(alias_of(subject.type, seen.observed.uid));
   if (subject.record) std::ranges::copy_if(subject.record->aliases, std::back_inserter(object.aliases), is_key_alias);
@@ -39,7 +41,7 @@ Record names_of(const Seen& seen) {
 bool are_the_same(const std::vector<Peer>& left, const std::vector<Peer>& right) {
   return std::ranges::equal(left, right, [](const Peer& one, const Peer& other) {
     return one.stack == other.stack && one.record->slot == other.record->slot &&
-           one.record->claims == other.record->claims;
+           one.record->claims == other.record->claims && one.record->entries == other.record->entries;
   });
 }
 

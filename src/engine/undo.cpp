@@ -50,9 +50,10 @@ class Undoing {
 
   bool is_referred_to(const Record& record) const {
     const Lock lock(mutex_);
-    const Names& left = left_;
-    return std::ranges::any_of(names_of_object(record.label, record.uid),
-                               [&](const std::string& name) { return left.contains(name); });
+    for (const std::string& name : names_of_object(record.label, record.uid)) {
+      if (left_.contains(name)) return true;
+    }
+    return false;
   }
 
   const Undoable revision;

@@ -84,12 +84,12 @@ std::vector<std::shared_ptr<const Record>> Neighbours::take_gifts() {
 
 bool Neighbours::has_unread_gift(const std::string& slot, Freshness freshness) {
   const Lock lock(reading_);
-  const Slots& taken = taken_;
+  const Slots* taken = &taken_;
   const auto read = [&] {
     const Records inbox = read_stored(*own_->beside(inbox_of(own_->stack().str()))).records;
     HashSet<std::string> slots;
     for (const auto& [name, gift] : inbox) {
-      if (!taken.contains(name)) slots.insert(gift->id);
+      if (!taken->contains(name)) slots.insert(gift->id);
     }
     return slots;
   };

@@ -151,6 +151,13 @@ TEST_F(Story, TwoStacksThatCreateOneObjectAtOnceMakeOne) {
   EXPECT_EQ(apply("x: {type: assigned}"), "create x") << "a create that never shows holds nobody up for long";
 }
 
+TEST_F(Story, ACreateThatNeverBeganHoldsNothingThatAnotherStackMade) {
+  apply("x: {type: assigned}", {kill_before, 1});
+  as("second");
+  apply("x: {type: assigned}");
+  EXPECT_EQ(destroy(), "delete x");
+}
+
 TEST_F(Story, ARunReadsOnlyTheLedgersOfStacksThatShareItsObjects) {
   for (int index = 0; index < 20; ++index) {
     as(fmt::format("s{}", index));

@@ -86,12 +86,10 @@ Record full_record() {
           .memo = Value::map({{"a.b", Value::list({1, sensitive("key")})}})};
 }
 
-void expect_full_record(const Ledger& ledger, Origin origin = Origin::created) {
+void expect_full_record(const Ledger& ledger, const Record& expected = full_record()) {
   const auto record = ledger.records().back();
-  Record expected = full_record();
-  expected.origin = origin;
   EXPECT_TRUE(*record == expected);
-  EXPECT_EQ(to_json(masked(record->memo)), R"json({"a.b":[1,"(sensitive)"]})json");
+  EXPECT_EQ(to_json(masked(record->memo["a.b"])), R"json([1,"(sensitive)"])json");
   EXPECT_TRUE(record->entries.at(1).displaced->sensitive());
   EXPECT_EQ(to_json(masked(ledger.outputs())), R"json({"id":"vpc-1","token":"(sensitive)"})json");
   EXPECT_EQ(ledger.records().size(), 100);
@@ -123,7 +121,12 @@ TEST(Ledger, KeepsWhatFormatTwoAdded) {
 }
 
 // The fixture is never regenerated: every later release has to open it. Its record shows no key and no marker.
-TEST(Ledger, OpensFormatOne) { expect_full_record(*open(file_store("tests/fixtures", "ledger-1")), Origin::unproven); }
+TEST(Ledger, OpensFormatOne) {
+  Record upgraded = full_record();
+  upgraded.origin = Origin::unproven;
+  upgraded.memo.edit("shared").set("writtenWhole", true);
+  expect_full_record(*open(file_store("tests/fixtures", "ledger-1")), upgraded);
+}
 
 // The two formats differ in what a record may hold, so the old one is written by relabelling.
 void relabel_as_format_one(CountingStore& store) {
