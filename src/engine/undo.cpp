@@ -212,6 +212,7 @@ Report undo_last_revision(Run& run) {
   run_backwards(run, rows, std::move(changed), make_job);
   if (rows.is_complete()) {
     std::vector<RecordBook::Shared> records;
+    records.reserve(made.size());
     for (auto& each : made) records.push_back(std::move(each.second));
     run_backwards(run, rows, std::move(records), make_job);
   }
