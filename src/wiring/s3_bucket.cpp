@@ -5,14 +5,12 @@
 #include <cctype>
 #include <ctime>
 
-#include "backends/terraform/aws/credentials.h"
+#include "clients/aws/credentials.h"
 #include "core/mutex.h"
 #include "core/text.h"
 
 namespace graft::wiring {
 namespace {
-
-namespace aws = terraform::aws;
 
 struct S3Address {
   std::string bucket;

@@ -1,1 +1,1 @@
-graft_library(provider USES graft_model graft_documents graft_plugin PRIVATE graft_kube graft_catalog graft_input TESTS_USE graft_catalog graft_input)
+graft_library(provider USES graft_model graft_documents graft_plugin graft_aws PRIVATE graft_kube graft_catalog graft_input TESTS_USE graft_catalog graft_input)

@@ -1,7 +1,7 @@
 #include "backends/terraform/state/location.h"
 
-#include "backends/terraform/aws/credentials.h"
 #include "backends/terraform/tofu.h"
+#include "clients/aws/credentials.h"
 #include "core/encoding.h"
 #include "core/files.h"
 #include "core/gzip.h"

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "backends/terraform/aws/settings.h"
 #include "backends/terraform/state/flat.h"
+#include "clients/aws/settings.h"
 #include "core/json_writer.h"
 #include "core/secrets.h"
 #include "input/json.h"

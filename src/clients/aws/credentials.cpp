@@ -1,11 +1,11 @@
-#include "backends/terraform/aws/credentials.h"
+#include "clients/aws/credentials.h"
 
-#include "backends/terraform/aws/metadata.h"
+#include "clients/aws/metadata.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "input/json.h"
 
-namespace graft::terraform::aws {
+namespace graft::aws {
 namespace {
 
 std::optional<Credentials> keys_if_set(Credentials keys) {
@@ -129,4 +129,4 @@ Credentials find_credentials(const Settings& settings, Calls& calls) {
   return std::move(*credentials);
 }
 
-}  // namespace graft::terraform::aws
+}  // namespace graft::aws

@@ -1,9 +1,9 @@
-#include "backends/terraform/aws/calls.h"
+#include "clients/aws/calls.h"
 
 #include "core/files.h"
 #include "core/text.h"
 
-namespace graft::terraform::aws {
+namespace graft::aws {
 namespace {
 
 http::AwsSigning signing(const Credentials& credentials, const std::string& region, const char* service) {
@@ -114,4 +114,4 @@ std::optional<std::string> Calls::get_object(const Credentials& credentials, std
   throw Failure(error_of_reply(fmt::format("s3:GetObject of s3://{}/{}", bucket, key), reply));
 }
 
-}  // namespace graft::terraform::aws
+}  // namespace graft::aws

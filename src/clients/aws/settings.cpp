@@ -1,4 +1,4 @@
-#include "backends/terraform/aws/settings.h"
+#include "clients/aws/settings.h"
 
 #include <algorithm>
 #include <cctype>
@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "core/files.h"
 
-namespace graft::terraform::aws {
+namespace graft::aws {
 namespace {
 
 std::string first_set(std::initializer_list<std::string> choices) {
@@ -83,4 +83,4 @@ std::optional<std::string> Settings::custom_endpoint(const std::string& service)
   return url.empty() ? std::nullopt : std::optional(url);
 }
 
-}  // namespace graft::terraform::aws
+}  // namespace graft::aws

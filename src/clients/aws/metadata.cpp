@@ -1,10 +1,10 @@
-#include "backends/terraform/aws/metadata.h"
+#include "clients/aws/metadata.h"
 
 #include "core/files.h"
 #include "core/text.h"
 #include "input/json.h"
 
-namespace graft::terraform::aws {
+namespace graft::aws {
 namespace {
 
 constexpr std::string_view ecs_agent = "169.254.170.2";
@@ -77,4 +77,4 @@ std::optional<Credentials> instance_credentials(const Settings& settings) {
   return credentials_served(role.ok() ? client.send(request) : role, "the instance metadata service");
 }
 
-}  // namespace graft::terraform::aws
+}  // namespace graft::aws

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string_view>
 
-#include "backends/terraform/aws/calls.h"
+#include "clients/aws/calls.h"
 
-namespace graft::terraform::aws {
+namespace graft::aws {
 
 std::optional<Credentials> container_credentials(const Settings& settings, http::Client& client);  // ECS, EKS
 std::optional<Credentials> instance_credentials(const Settings& settings);                         // IMDSv2
@@ -15,4 +15,4 @@ std::optional<Credentials> instance_credentials(const Settings& settings);      
 // The JSON form that these services and a credential_process share.
 Credentials credentials_in(const Value& document, std::string_view source);
 
-}  // namespace graft::terraform::aws
+}  // namespace graft::aws

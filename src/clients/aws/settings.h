@@ -3,11 +3,11 @@
 #include <optional>
 #include <string>
 
-#include "backends/terraform/aws/profiles.h"
+#include "clients/aws/profiles.h"
 #include "clients/process/process.h"
 #include "core/value.h"
 
-namespace graft::terraform::aws {
+namespace graft::aws {
 
 // What a target's config, the environment and the shared files say, in that order of precedence.
 // The config has the keys of Terraform's aws provider.
@@ -40,4 +40,4 @@ std::string text_or_empty(const Value& scalar);
 std::string setting_of(const Profile& profile, const std::string& key);  // empty if it is not set
 std::string default_host(const std::string& service, const std::string& region);
 
-}  // namespace graft::terraform::aws
+}  // namespace graft::aws

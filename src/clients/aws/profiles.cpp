@@ -1,10 +1,10 @@
-#include "backends/terraform/aws/profiles.h"
+#include "clients/aws/profiles.h"
 
 #include <algorithm>
 
 #include "core/text.h"
 
-namespace graft::terraform::aws {
+namespace graft::aws {
 namespace {
 
 // The config file has other kinds of section too, and so calls its profiles "profile NAME".
@@ -40,4 +40,4 @@ void read_profiles(std::string_view text, SharedFile file, Profiles& profiles) {
   }
 }
 
-}  // namespace graft::terraform::aws
+}  // namespace graft::aws

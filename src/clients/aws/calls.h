@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "backends/terraform/aws/settings.h"
+#include "clients/aws/settings.h"
 #include "clients/http/http.h"
 
-namespace graft::terraform::aws {
+namespace graft::aws {
 
 struct Credentials {
   std::string access_key;
@@ -56,4 +56,4 @@ class Calls {
   http::Client client_;
 };
 
-}  // namespace graft::terraform::aws
+}  // namespace graft::aws
