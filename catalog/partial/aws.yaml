@@ -4,6 +4,11 @@
 aws_api_gateway_base_path_mapping: {ids: ["{domain_name}/{base_path}", "{domain_name}/"]}
 aws_api_gateway_gateway_response: {ids: ["{rest_api_id}/{response_type}"]}
 aws_api_gateway_usage_plan_key: {ids: ["{usage_plan_id}/{key_id}"]}
+aws_appsync_function: {ids: ["{api_id}-{@id}"]}
+aws_backup_selection: {ids: ["{plan_id}|{@id}"]}
+aws_bedrock_guardrail: {ids: ["{@id},DRAFT"]}
+aws_bedrock_inference_profile: {ids: ["{@id}"]}
+aws_vpclattice_listener: {ids: ["{service_identifier}/{@id}"]}
 aws_cognito_user_pool_domain: {keys: [{fields: [domain], import: "{domain}"}]}
 aws_glue_schema: {ids: ["arn:{@partition}:glue:{@region}:{@account}:schema/{registry_arn:last}/{schema_name}"]}
 aws_scheduler_schedule: {ids: ["{group_name}/{name}", "default/{name}"]}
@@ -105,23 +110,6 @@ aws_acm_certificate:
         take: "{item.arn}"
         missing: [empty result]
       exact: true
-
-# Nothing lists these two, but the routes that use them name them.
-aws_apigatewayv2_integration:
-  keys:
-    - fields: [api_id]
-      search:
-        - &routes {list: aws_apigatewayv2_route, with: {api_id: "{api_id}"}}
-        - {read: aws_apigatewayv2_route, with: "{api_id}/{item.id}", take: "{api_id}/{item.target:last}"}
-      exact: true
-      only_finds: true
-aws_apigatewayv2_authorizer:
-  keys:
-    - fields: [api_id, name]
-      search:
-        - *routes
-        - {read: aws_apigatewayv2_route, with: "{api_id}/{item.id}", take: "{api_id}/{item.authorizer_id}"}
-      only_finds: true
 
 aws_efs_file_system:
   keys:

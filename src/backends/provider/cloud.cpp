@@ -5,6 +5,7 @@
 #include "backends/provider/meaning.h"
 #include "backends/provider/pattern.h"
 #include "backends/provider/server.h"
+#include "clients/aws/api.h"
 #include "core/text.h"
 
 namespace graft::provider {
@@ -58,6 +59,8 @@ Cloud::Cloud(std::shared_ptr<const plugin::ProviderSchema> schema, const Value& 
       client_(std::move(schema), config, environment),
       time_(time),
       catalog_(std::move(catalog)),
+      config_(config),
+      environment_(environment),
       settings_(Value::map()) {
   for (const auto& setting : entry_.settings) {
     settings_.set("@" + setting.first, setting_of(name_, setting.first, config, environment));
@@ -96,6 +99,13 @@ Place Cloud::place() {
   }
   if (parts.empty()) return server_;
   return {name_ + ":" + join(parts, ":"), name_ + " " + join(parts, " ")};
+}
+
+aws::Api& Cloud::aws_api() {
+  const std::string account = facts()["@account"].str();
+  const Lock lock(mutex_);
+  if (!aws_api_) aws_api_ = std::make_shared<aws::Api>(config_, environment_, account);
+  return *aws_api_;
 }
 
 // Providers report some absences as errors. Only a plain error can be one: a denial or a fault never is.

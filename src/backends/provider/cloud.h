@@ -12,6 +12,10 @@
 #include "core/mutex.h"
 #include "model/record.h"
 
+namespace graft::aws {
+class Api;
+}
+
 namespace graft::provider {
 
 // One provider with one set of credentials. Threads may share it.
@@ -27,6 +31,7 @@ class Cloud {
   // Where the credentials lead, as patterns name it: {"@account": ..., "@region": ...}. It is asked once.
   Value facts();
   Place place();
+  aws::Api& aws_api();  // for the calls that the aws provider does not offer
 
   // Passes one null item through the steps. `region` overrides the provider's, unless it is empty.
   Value::Items search(const Search& steps, Value scope, const std::string& region);
@@ -55,10 +60,13 @@ class Cloud {
   plugin::Client client_;
   Time& time_;
   OwnCatalog catalog_;
+  Value config_;
+  process::Environment environment_;
   Value settings_;
   Place server_;
   Mutex mutex_;
   std::optional<Value> facts_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<aws::Api> aws_api_ ABSL_GUARDED_BY(mutex_);
 };
 
 // A provider's message repeats the names that it was `given`, and a phrase within one of those does not count.

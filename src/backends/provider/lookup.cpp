@@ -18,6 +18,7 @@ struct Way {
     key,         // the natural key to be known, if there is one
     likely_key,  // a known likely key, and no absence shown by an earlier way
     open_case,   // a known likely key, and no name by which an earlier way has probably shown an absence
+    doubt,       // both
   };
 
   Answer (*look)(const Inquiry&);
@@ -40,6 +41,7 @@ constexpr std::array ways{
     Way{by_data_source, Way::Needs::key, true},
     Way{by_plural_data_source, Way::Needs::likely_key, true},
     Way{by_list_call, Way::Needs::key, true},
+    Way{by_api_list, Way::Needs::doubt, true},
     Way{by_name_tag, Way::Needs::open_case, false},
     Way{by_tag_index, Way::Needs::open_case, false},
     Way{by_weak_key, Way::Needs::key, true},
@@ -75,20 +77,10 @@ bool is_key_known(const Inquiry& inquiry) {
   return (!inquiry.key || inquiry.key->is_known()) && inquiry.likely.is_known();
 }
 
-// Only for a type whose entry says that no look would see another tool's object.
-bool has_new_parent(const Inquiry& inquiry) {
-  if (!inquiry.key || !inquiry.key->rule().only_finds || !inquiry.query.is_new) return false;
-  const Names& fields = inquiry.key->rule().fields;
-  return !fields.empty() && inquiry.query.is_new(inquiry.query.fields[fields.front()].str());
-}
-
 Finding conclude(const Inquiry& inquiry, const Answer& best) {
   const ResourceType& type = inquiry.type();
-  if (best.kind != Answer::Kind::absent && !type.returns_existing() && has_new_parent(inquiry)) {
-    return {.absent = Absent::shown_by("in a parent that this run created")};
-  }
-  const bool has_key = inquiry.key && !inquiry.key->rule().only_finds;
-  const bool has_lead = best.kind >= Answer::Kind::probably_absent || has_key || inquiry.query.find.contains("tags") ||
+  const bool has_lead = best.kind >= Answer::Kind::probably_absent || inquiry.key ||
+                        inquiry.query.find.contains("tags") ||
                         (!inquiry.query.markers.empty() && is_sought_by_marker(type, inquiry.key));
   const auto unshown = [&](std::string why) {
     return Finding{.outcome = has_lead ? Outcome::absent : Outcome::cannot_be_looked_for,
@@ -121,8 +113,9 @@ Finding look_for(const Reader& reader, const Query& query) {
     // What graft made carries its marker, whatever a guessed key will turn out to be.
     const bool can_run = is_known || way.needs == Way::Needs::nothing || (way.look == by_marker && !inquiry.key);
     const bool is_settled =
-        (way.needs == Way::Needs::likely_key && best.kind == Answer::Kind::absent) ||
-        (way.needs == Way::Needs::open_case && is_named && best.kind >= Answer::Kind::probably_absent);
+        ((way.needs == Way::Needs::likely_key || way.needs == Way::Needs::doubt) &&
+         best.kind == Answer::Kind::absent) ||
+        (way.needs >= Way::Needs::open_case && is_named && best.kind >= Answer::Kind::probably_absent);
     if (!can_run || is_settled || (query.only_proofs && !way.proves)) continue;
     Answer answer;
     try {
@@ -149,7 +142,7 @@ bool can_be_looked_for(const ResourceType& type, const Value& fields, const Valu
   if (!has_general_ways(type, key)) return !type.entry().members.empty();
   const Names declared = declared_names(fields);
   return fits_derived_id(type, declared) || fits_data_source(type, declared) ||
-         fits_plural_data_source(type, declared) || fits_list_call(type, declared) ||
+         fits_plural_data_source(type, declared) || fits_list_call(type, declared) || fits_api_list(type, declared) ||
          (!name_parts(type, fields).empty() && (type.entry().reads_by_fields || !shows_assigned_ids(type)));
 }
 
@@ -173,6 +166,7 @@ Names ways_to_find(const ResourceType& type) {
   add("fields", type.entry().reads_by_fields || type.provider().reads_by_fields);
   add("data_source", fits_data_source(type, declared) || fits_plural_data_source(type, declared));
   add("list", fits_list_call(type, declared));
+  add("api_list", fits_api_list(type, declared));
   add("name", found_by.empty() && !own_name_field(type).empty() && !shows_assigned_ids(type));
   add("import_id", found_by.empty() && !fits_name_tag(type) && has_passed_sweep(type.name()));  // a guess that works
   add("name_tag", !key && !fits_derived_id(type, declared) && fits_name_tag(type));

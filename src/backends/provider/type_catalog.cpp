@@ -41,9 +41,8 @@ std::map<std::string, Search> read_searches(const Value& map) {
 
 Key read_key(const Value& key) {
   if (key.is_list()) return {.fields = read_names(key)};
-  expect_keys(
-      key, "a key",
-      {"fields", "optional", "given", "import", "search", "confirm", "weak", "falls_back", "exact", "only_finds"});
+  expect_keys(key, "a key",
+              {"fields", "optional", "given", "import", "search", "confirm", "weak", "falls_back", "exact"});
   return {.fields = read_names(key["fields"]),
           .optional = read_names(key["optional"]),
           .given = read_names(key["given"]),
@@ -52,8 +51,7 @@ Key read_key(const Value& key) {
           .confirm = read_search(key["confirm"]),
           .weak = key["weak"].is_true(),
           .falls_back = key["falls_back"].is_true(),
-          .exact = key["exact"].is_true(),
-          .only_finds = key["only_finds"].is_true()};
+          .exact = key["exact"].is_true()};
 }
 
 Obstacle read_obstacle(const Value& obstacle) {

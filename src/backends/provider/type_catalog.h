@@ -43,7 +43,6 @@ struct Key {
   bool weak = false;        // a match is too little to adopt on, and too much to create beside
   bool falls_back = false;  // if nothing matches, the next key that is filled is tried
   bool exact = false;       // many objects may share it, and a match has every declared value too
-  bool only_finds = false;  // it misses too many for a create to rest on it
 };
 
 // A field whose parts graft owns one by one.

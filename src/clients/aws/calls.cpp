@@ -18,8 +18,11 @@ Credentials granted_credentials(std::string_view xml) {
 }
 
 http::Settings transport_for(const Settings& settings) {
-  const std::string bundle = settings.variable("AWS_CA_BUNDLE");
-  return {.authority = bundle.empty() ? "" : read_file(bundle)};
+  const Value& config = settings.config();
+  const std::string bundle =
+      config["custom_ca_bundle"].is_string() ? config["custom_ca_bundle"].str() : settings.variable("AWS_CA_BUNDLE");
+  return {.authority = bundle.empty() ? "" : read_file(bundle),
+          .proxy = config[config["https_proxy"].is_string() ? "https_proxy" : "http_proxy"].str()};
 }
 
 }  // namespace
@@ -49,7 +52,7 @@ std::string Calls::call_sts(const std::string& action, Parameters parameters, co
   const std::string region = settings_.region();
   http::Request request{
       .method = "POST",
-      .url = settings_.custom_endpoint("sts").value_or("https://" + default_host("sts", region)) + "/",
+      .url = settings_.custom_endpoint({"sts"}).value_or("https://" + default_host("sts", region)) + "/",
       .headers = {{"Content-Type", "application/x-www-form-urlencoded"}},
       .body = fmt::format("Action={}&Version=2011-06-15", action)};
   for (const auto& [name, value] : parameters) {
@@ -76,7 +79,7 @@ std::string Calls::account_of(const Credentials& credentials) {
 
 std::string Calls::object_url(const std::string& region, const std::string& bucket, const std::string& key) const {
   const std::string path = replace_all(http::escape(key), "%2F", "/");
-  const std::optional<std::string> endpoint = settings_.custom_endpoint("s3");
+  const std::optional<std::string> endpoint = settings_.custom_endpoint({"s3"});
   // The certificate for *.s3.REGION.amazonaws.com covers one plain label.
   const bool is_label = bucket.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
   if (!endpoint && is_label && !settings_.config()["s3_use_path_style"].is_true()) {

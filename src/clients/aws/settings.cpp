@@ -71,14 +71,24 @@ std::string Settings::region() const {
                     from_profile("region"), "us-east-1"});
 }
 
-std::optional<std::string> Settings::custom_endpoint(const std::string& service) const {
+bool Settings::may_hide_endpoints() const {
+  const bool wants_fips = config_["use_fips_endpoint"].is_true() || variable("AWS_USE_FIPS_ENDPOINT") == "true" ||
+                          from_profile("use_fips_endpoint") == "true";
+  // Where even STS is elsewhere, the target is likely an emulator.
+  return wants_fips || !from_profile("services").empty() || custom_endpoint({"sts"}).has_value();
+}
+
+std::optional<std::string> Settings::custom_endpoint(const std::vector<std::string>& names) const {
   std::string url;
   for (const Value& endpoints : blocks_in(config_["endpoints"])) {
-    url = first_set({url, text_or_empty(endpoints[service])});
+    for (const std::string& service : names) url = first_set({url, text_or_empty(endpoints[service])});
   }
-  std::string name = "AWS_ENDPOINT_URL_";
-  for (const char letter : service) name += static_cast<char>(std::toupper(letter));
-  url = first_set({url, variable(name), variable("AWS_ENDPOINT_URL"), from_profile("endpoint_url")});
+  for (const std::string& service : names) {
+    std::string name = "AWS_ENDPOINT_URL_";
+    for (const char letter : service) name += static_cast<char>(std::toupper(letter));
+    url = first_set({url, variable(name)});
+  }
+  url = first_set({url, variable("AWS_ENDPOINT_URL"), from_profile("endpoint_url")});
   while (url.ends_with('/')) url.pop_back();
   return url.empty() ? std::nullopt : std::optional(url);
 }

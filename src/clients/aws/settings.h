@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "clients/aws/profiles.h"
 #include "clients/process/process.h"
@@ -23,7 +24,10 @@ class Settings {
   const Profile* find_profile(const std::string& name) const;
 
   std::string region() const;
-  std::optional<std::string> custom_endpoint(const std::string& service) const;  // with no slash at its end
+  // With no slash at its end. A service may have several names.
+  std::optional<std::string> custom_endpoint(const std::vector<std::string>& names) const;
+  // Whether a service with no custom endpoint may yet be at another address than its usual one.
+  bool may_hide_endpoints() const;
 
  private:
   void read_shared_files(SharedFile file, const char* key, const char* variable_name, const char* usual_name);

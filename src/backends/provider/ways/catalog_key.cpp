@@ -48,9 +48,7 @@ Answer by_natural_key(const Inquiry& inquiry) {
       return {};
     }
     if (!matches.empty()) return only_match(inquiry, matches, key.names());
-    if (key.rule().only_finds) {
-      answer = Answer::cannot_tell("nothing lists the objects of its type");
-    } else if (key.shows_absence()) {
+    if (key.shows_absence()) {
       answer = Answer::absent(key.names());
     } else if (answer.kind != Answer::Kind::absent) {
       answer = Answer::cannot_tell(fmt::format("only an index that may miss objects knows {}", key.names()));

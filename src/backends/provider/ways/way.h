@@ -77,6 +77,7 @@ Answer by_traces(const Inquiry& inquiry);
 Answer by_data_source(const Inquiry& inquiry);
 Answer by_plural_data_source(const Inquiry& inquiry);
 Answer by_list_call(const Inquiry& inquiry);
+Answer by_api_list(const Inquiry& inquiry);
 Answer by_name_tag(const Inquiry& inquiry);
 Answer by_tag_index(const Inquiry& inquiry);
 Answer by_weak_key(const Inquiry& inquiry);
@@ -87,6 +88,7 @@ bool fits_derived_id(const ResourceType& type, const Names& declared);
 bool fits_data_source(const ResourceType& type, const Names& declared);
 bool fits_plural_data_source(const ResourceType& type, const Names& declared);
 bool fits_list_call(const ResourceType& type, const Names& declared);
+bool fits_api_list(const ResourceType& type, const Names& declared);
 bool fits_name_tag(const ResourceType& type);
 
 // Shared by the ways that use the catalog's keys.

@@ -1,0 +1,35 @@
+#pragma once
+
+// The call of AWS's own API that lists a type's objects, from catalog/derived/aws_lists.yaml.
+
+#include <optional>
+
+#include "backends/provider/reader.h"
+
+namespace graft::provider {
+
+class ApiList {
+ public:
+  struct Item {
+    Names ids;     // each may be, or be a part of, its import id
+    Value fields;  // those of the type's that the list shows
+    bool is_deleted = false;
+  };
+
+  static std::optional<ApiList> of(const std::string& type);
+
+  std::string name() const;  // "apigateway:GetUsagePlans"
+  Names arguments() const;   // the fields that the call needs
+  Names key() const;         // the fields that tell objects with no name apart, if that is known
+
+  // All pages. A terminal error says that the call cannot be made, or that AWS did not accept it.
+  std::vector<Item> fetch(const Reader& reader, const Value& fields) const;
+
+ private:
+  explicit ApiList(Value line) : line_(std::move(line)) {}
+  void add_items(const Value& page, std::vector<Item>& items) const;
+
+  Value line_;
+};
+
+}  // namespace graft::provider
