@@ -5,7 +5,7 @@ DIST ?= dist
 JOBS ?= $(shell nproc)
 ninja = ninja -j$(JOBS) -C
 
-.PHONY: build install package schema test unit e2e simulate soak bench upgrades demo sandbox lint sanitize fuzz configure clean
+.PHONY: build install package schema test unit e2e simulate soak bench upgrades modules demo sandbox lint sanitize fuzz configure clean
 
 build: configure
 	@$(ninja) build graft
@@ -51,6 +51,9 @@ bench: build
 
 upgrades: build
 	@scripts/in-sandbox --offline scripts/upgrades.py $(ARGS)
+
+modules: build
+	@scripts/in-sandbox --offline -m scripts.modules $(ARGS)
 
 demo: build
 	@scripts/in-sandbox --offline -m sandbox demo

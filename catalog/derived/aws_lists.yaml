@@ -499,6 +499,308 @@ aws_workspacesweb_portal: {"service": "workspaces-web", "call": "ListPortals", "
 aws_workspacesweb_session_logger: {"service": "workspaces-web", "call": "ListSessionLoggers", "method": "GET", "path": "/sessionLoggers", "each": "sessionLoggers", "ids": ["sessionLoggerArn"], "shows": {"display_name": "displayName"}, "next": {"from": "nextToken", "query": "nextToken"}}
 aws_workspacesweb_trust_store: {"service": "workspaces-web", "call": "ListTrustStores", "method": "GET", "path": "/trustStores", "each": "trustStores", "ids": ["trustStoreArn"], "next": {"from": "nextToken", "query": "nextToken"}}
 aws_xray_group: {"service": "xray", "call": "GetGroups", "method": "POST", "path": "/Groups", "each": "Groups", "ids": ["GroupARN"], "shows": {"group_name": "GroupName"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_accessanalyzer_analyzer: {"service": "accessanalyzer", "call": "ListAnalyzers", "method": "GET", "path": "/analyzer", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_accessanalyzer_archive_rule: {"service": "accessanalyzer", "call": "ListArchiveRules", "method": "GET", "path": "/analyzer/{analyzer_name}/archive-rule", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_account_region: {"service": "account", "call": "ListRegions", "method": "POST", "path": "/listRegions", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_alb: {"service": "elbv2", "call": "DescribeLoadBalancers", "next": {"from": "DescribeLoadBalancersResult.NextMarker", "body": "Marker"}}
+aws_alb_target_group: {"service": "elbv2", "call": "DescribeTargetGroups", "next": {"from": "DescribeTargetGroupsResult.NextMarker", "body": "Marker"}}
+aws_amplify_backend_environment: {"service": "amplify", "call": "ListBackendEnvironments", "method": "GET", "path": "/apps/{app_id}/backendenvironments", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_amplify_branch: {"service": "amplify", "call": "ListBranches", "method": "GET", "path": "/apps/{app_id}/branches", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_api_gateway_model: {"service": "apigateway", "call": "GetModels", "method": "GET", "path": "/restapis/{rest_api_id}/models", "next": {"from": "position", "query": "position"}}
+aws_api_gateway_stage: {"service": "apigateway", "call": "GetStages", "method": "GET", "path": "/restapis/{rest_api_id}/stages", "query": {"deploymentId": "{deployment_id}"}}
+aws_apigatewayv2_stage: {"service": "apigatewayv2", "call": "GetStages", "method": "GET", "path": "/v2/apis/{api_id}/stages", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_appflow_connector_profile: {"service": "appflow", "call": "DescribeConnectorProfiles", "method": "POST", "path": "/describe-connector-profiles", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_appflow_flow: {"service": "appflow", "call": "ListFlows", "method": "POST", "path": "/list-flows", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_appintegrations_event_integration: {"service": "appintegrations", "call": "ListEventIntegrations", "method": "GET", "path": "/eventIntegrations", "next": {"from": "NextToken", "query": "nextToken"}}
+aws_appmesh_gateway_route: {"service": "appmesh", "call": "ListGatewayRoutes", "method": "GET", "path": "/v20190125/meshes/{mesh_name}/virtualGateway/{virtual_gateway_name}/gatewayRoutes", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_appmesh_mesh: {"service": "appmesh", "call": "ListMeshes", "method": "GET", "path": "/v20190125/meshes", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_appmesh_route: {"service": "appmesh", "call": "ListRoutes", "method": "GET", "path": "/v20190125/meshes/{mesh_name}/virtualRouter/{virtual_router_name}/routes", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_appmesh_virtual_gateway: {"service": "appmesh", "call": "ListVirtualGateways", "method": "GET", "path": "/v20190125/meshes/{mesh_name}/virtualGateways", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_appmesh_virtual_node: {"service": "appmesh", "call": "ListVirtualNodes", "method": "GET", "path": "/v20190125/meshes/{mesh_name}/virtualNodes", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_appmesh_virtual_router: {"service": "appmesh", "call": "ListVirtualRouters", "method": "GET", "path": "/v20190125/meshes/{mesh_name}/virtualRouters", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_appmesh_virtual_service: {"service": "appmesh", "call": "ListVirtualServices", "method": "GET", "path": "/v20190125/meshes/{mesh_name}/virtualServices", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_apprunner_connection: {"service": "apprunner", "call": "ListConnections", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_appstream_image_builder: {"service": "appstream", "call": "DescribeImageBuilders", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_appstream_user: {"service": "appstream", "call": "DescribeUsers", "body": {"AuthenticationType": "{authentication_type}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_appsync_channel_namespace: {"service": "appsync", "call": "ListChannelNamespaces", "method": "GET", "path": "/v2/apis/{api_id}/channelNamespaces", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_appsync_datasource: {"service": "appsync", "call": "ListDataSources", "method": "GET", "path": "/v1/apis/{api_id}/datasources", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_athena_capacity_reservation: {"service": "athena", "call": "ListCapacityReservations", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_athena_data_catalog: {"service": "athena", "call": "ListDataCatalogs", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_athena_prepared_statement: {"service": "athena", "call": "ListPreparedStatements", "body": {"WorkGroup": "{workgroup}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_athena_workgroup: {"service": "athena", "call": "ListWorkGroups", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_autoscaling_group: {"service": "autoscaling", "call": "DescribeAutoScalingGroups", "next": {"from": "DescribeAutoScalingGroupsResult.NextToken", "body": "NextToken"}}
+aws_autoscaling_lifecycle_hook: {"service": "autoscaling", "call": "DescribeLifecycleHooks", "body": {"AutoScalingGroupName": "{autoscaling_group_name}"}}
+aws_autoscaling_policy: {"service": "autoscaling", "call": "DescribePolicies", "next": {"from": "DescribePoliciesResult.NextToken", "body": "NextToken"}}
+aws_autoscalingplans_scaling_plan: {"service": "autoscaling-plans", "call": "DescribeScalingPlans", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_backup_framework: {"service": "backup", "call": "ListFrameworks", "method": "GET", "path": "/audit/frameworks", "next": {"from": "NextToken", "query": "NextToken"}}
+aws_backup_report_plan: {"service": "backup", "call": "ListReportPlans", "method": "GET", "path": "/audit/report-plans", "next": {"from": "NextToken", "query": "NextToken"}}
+aws_backup_restore_testing_plan: {"service": "backup", "call": "ListRestoreTestingPlans", "method": "GET", "path": "/restore-testing/plans", "next": {"from": "NextToken", "query": "NextToken"}}
+aws_backup_restore_testing_selection: {"service": "backup", "call": "ListRestoreTestingSelections", "method": "GET", "path": "/restore-testing/plans/{restore_testing_plan_name}/selections", "next": {"from": "NextToken", "query": "NextToken"}}
+aws_backup_vault: {"service": "backup", "call": "ListBackupVaults", "method": "GET", "path": "/backup-vaults/", "next": {"from": "NextToken", "query": "nextToken"}}
+aws_batch_compute_environment: {"service": "batch", "call": "DescribeComputeEnvironments", "method": "POST", "path": "/v1/describecomputeenvironments", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_batch_job_definition: {"service": "batch", "call": "DescribeJobDefinitions", "method": "POST", "path": "/v1/describejobdefinitions", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_batch_job_queue: {"service": "batch", "call": "DescribeJobQueues", "method": "POST", "path": "/v1/describejobqueues", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_batch_scheduling_policy: {"service": "batch", "call": "ListSchedulingPolicies", "method": "POST", "path": "/v1/listschedulingpolicies", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_bedrockagentcore_agent_runtime_endpoint: {"service": "bedrock-agentcore-control", "call": "ListAgentRuntimeEndpoints", "method": "POST", "path": "/runtimes/{agent_runtime_id}/runtime-endpoints/", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_bedrockagentcore_api_key_credential_provider: {"service": "bedrock-agentcore-control", "call": "ListApiKeyCredentialProviders", "method": "POST", "path": "/identities/ListApiKeyCredentialProviders", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_bedrockagentcore_oauth2_credential_provider: {"service": "bedrock-agentcore-control", "call": "ListOauth2CredentialProviders", "method": "POST", "path": "/identities/ListOauth2CredentialProviders", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_bedrockagentcore_workload_identity: {"service": "bedrock-agentcore-control", "call": "ListWorkloadIdentities", "method": "POST", "path": "/identities/ListWorkloadIdentities", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_budgets_budget: {"service": "budgets", "call": "DescribeBudgets", "body": {"AccountId": "{account_id}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_chatbot_slack_channel_configuration: {"service": "chatbot", "call": "DescribeSlackChannelConfigurations", "method": "POST", "path": "/describe-slack-channel-configurations", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudformation_stack: {"service": "cloudformation", "call": "ListStacks", "next": {"from": "ListStacksResult.NextToken", "body": "NextToken"}}
+aws_cloudformation_stack_set: {"service": "cloudformation", "call": "ListStackSets", "next": {"from": "ListStackSetsResult.NextToken", "body": "NextToken"}}
+aws_cloudformation_type: {"service": "cloudformation", "call": "ListTypes", "next": {"from": "ListTypesResult.NextToken", "body": "NextToken"}}
+aws_cloudfront_function: {"service": "cloudfront", "call": "ListFunctions", "method": "GET", "path": "/2020-05-31/function", "next": {"from": "NextMarker", "query": "Marker"}}
+aws_cloudfront_key_value_store: {"service": "cloudfront", "call": "ListKeyValueStores", "method": "GET", "path": "/2020-05-31/key-value-store", "next": {"from": "NextMarker", "query": "Marker"}}
+aws_cloudsearch_domain: {"service": "cloudsearch", "call": "DescribeDomains"}
+aws_cloudwatch_alarm_mute_rule: {"service": "cloudwatch", "call": "ListAlarmMuteRules", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudwatch_dashboard: {"service": "cloudwatch", "call": "ListDashboards", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudwatch_event_api_destination: {"service": "events", "call": "ListApiDestinations", "body": {"ConnectionArn": "{connection_arn}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudwatch_event_archive: {"service": "events", "call": "ListArchives", "body": {"EventSourceArn": "{event_source_arn}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudwatch_event_bus: {"service": "events", "call": "ListEventBuses", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudwatch_event_connection: {"service": "events", "call": "ListConnections", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudwatch_event_endpoint: {"service": "events", "call": "ListEndpoints", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudwatch_event_rule: {"service": "events", "call": "ListRules", "body": {"EventBusName": "{event_bus_name}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudwatch_log_account_policy: {"service": "logs", "call": "DescribeAccountPolicies", "body": {"policyType": "{policy_type}"}, "next": {"from": "nextToken", "body": "nextToken"}}
+aws_cloudwatch_log_delivery_destination: {"service": "logs", "call": "DescribeDeliveryDestinations", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_cloudwatch_log_delivery_source: {"service": "logs", "call": "DescribeDeliverySources", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_cloudwatch_log_destination: {"service": "logs", "call": "DescribeDestinations", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_cloudwatch_log_group: {"service": "logs", "call": "DescribeLogGroups", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_cloudwatch_log_metric_filter: {"service": "logs", "call": "DescribeMetricFilters", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_cloudwatch_log_resource_policy: {"service": "logs", "call": "DescribeResourcePolicies", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_cloudwatch_log_stream: {"service": "logs", "call": "DescribeLogStreams", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_cloudwatch_log_subscription_filter: {"service": "logs", "call": "DescribeSubscriptionFilters", "body": {"logGroupName": "{log_group_name}"}, "next": {"from": "nextToken", "body": "nextToken"}}
+aws_cloudwatch_metric_alarm: {"service": "cloudwatch", "call": "DescribeAlarms", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cloudwatch_metric_stream: {"service": "cloudwatch", "call": "ListMetricStreams", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_codebuild_fleet: {"service": "codebuild", "call": "ListFleets", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_codebuild_project: {"service": "codebuild", "call": "ListProjects", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_codebuild_report_group: {"service": "codebuild", "call": "ListReportGroups", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_codecatalyst_source_repository: {"service": "codecatalyst", "call": "ListSourceRepositories", "method": "POST", "path": "/v1/spaces/{space_name}/projects/{project_name}/sourceRepositories", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_codecommit_approval_rule_template: {"service": "codecommit", "call": "ListApprovalRuleTemplates", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_codecommit_repository: {"service": "codecommit", "call": "ListRepositories", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_codeguruprofiler_profiling_group: {"service": "codeguruprofiler", "call": "ListProfilingGroups", "method": "GET", "path": "/profilingGroups", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_codepipeline_webhook: {"service": "codepipeline", "call": "ListWebhooks", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cognito_identity_provider: {"service": "cognito-idp", "call": "ListIdentityProviders", "body": {"UserPoolId": "{user_pool_id}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_cognito_resource_server: {"service": "cognito-idp", "call": "ListResourceServers", "body": {"UserPoolId": "{user_pool_id}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_config_config_rule: {"service": "config", "call": "DescribeConfigRules", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_config_configuration_aggregator: {"service": "config", "call": "DescribeConfigurationAggregators", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_config_configuration_recorder: {"service": "config", "call": "ListConfigurationRecorders", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_config_conformance_pack: {"service": "config", "call": "DescribeConformancePacks", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_config_delivery_channel: {"service": "config", "call": "DescribeDeliveryChannels"}
+aws_config_organization_conformance_pack: {"service": "config", "call": "DescribeOrganizationConformancePacks", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_controltower_baseline: {"service": "controltower", "call": "ListBaselines", "method": "POST", "path": "/list-baselines", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_customerprofiles_domain: {"service": "customer-profiles", "call": "ListDomains", "method": "GET", "path": "/domains", "next": {"from": "NextToken", "query": "next-token"}}
+aws_dax_cluster: {"service": "dax", "call": "DescribeClusters", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_dax_parameter_group: {"service": "dax", "call": "DescribeParameterGroups", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_dax_subnet_group: {"service": "dax", "call": "DescribeSubnetGroups", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_db_event_subscription: {"service": "rds", "call": "DescribeEventSubscriptions", "next": {"from": "DescribeEventSubscriptionsResult.Marker", "body": "Marker"}}
+aws_db_instance: {"service": "rds", "call": "DescribeDBInstances", "next": {"from": "DescribeDBInstancesResult.Marker", "body": "Marker"}}
+aws_db_option_group: {"service": "rds", "call": "DescribeOptionGroups", "next": {"from": "DescribeOptionGroupsResult.Marker", "body": "Marker"}}
+aws_db_parameter_group: {"service": "rds", "call": "DescribeDBParameterGroups", "next": {"from": "DescribeDBParameterGroupsResult.Marker", "body": "Marker"}}
+aws_db_proxy: {"service": "rds", "call": "DescribeDBProxies", "next": {"from": "DescribeDBProxiesResult.Marker", "body": "Marker"}}
+aws_db_subnet_group: {"service": "rds", "call": "DescribeDBSubnetGroups", "next": {"from": "DescribeDBSubnetGroupsResult.Marker", "body": "Marker"}}
+aws_directory_service_region: {"service": "ds", "call": "DescribeRegions", "body": {"DirectoryId": "{directory_id}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_dms_event_subscription: {"service": "dms", "call": "DescribeEventSubscriptions", "next": {"from": "Marker", "body": "Marker"}}
+aws_docdb_cluster: {"service": "docdb", "call": "DescribeDBClusters", "next": {"from": "DescribeDBClustersResult.Marker", "body": "Marker"}}
+aws_docdb_cluster_instance: {"service": "docdb", "call": "DescribeDBInstances", "next": {"from": "DescribeDBInstancesResult.Marker", "body": "Marker"}}
+aws_docdb_cluster_parameter_group: {"service": "docdb", "call": "DescribeDBClusterParameterGroups", "next": {"from": "DescribeDBClusterParameterGroupsResult.Marker", "body": "Marker"}}
+aws_docdb_event_subscription: {"service": "docdb", "call": "DescribeEventSubscriptions", "next": {"from": "DescribeEventSubscriptionsResult.Marker", "body": "Marker"}}
+aws_docdb_subnet_group: {"service": "docdb", "call": "DescribeDBSubnetGroups", "next": {"from": "DescribeDBSubnetGroupsResult.Marker", "body": "Marker"}}
+aws_dx_hosted_connection: {"service": "directconnect", "call": "DescribeHostedConnections", "body": {"connectionId": "{connection_id}"}, "next": {"from": "nextToken", "body": "nextToken"}}
+aws_dynamodb_global_table: {"service": "dynamodb", "call": "ListGlobalTables"}
+aws_dynamodb_table: {"service": "dynamodb", "call": "ListTables"}
+aws_ec2_managed_prefix_list: {"service": "ec2", "call": "DescribeManagedPrefixLists", "next": {"from": "nextToken", "body": "NextToken"}}
+aws_ecr_repository: {"service": "ecr", "call": "DescribeRepositories", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_ecrpublic_repository: {"service": "ecr-public", "call": "DescribeRepositories", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_ecs_capacity_provider: {"service": "ecs", "call": "DescribeCapacityProviders", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_ecs_cluster: {"service": "ecs", "call": "ListClusters", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_ecs_service: {"service": "ecs", "call": "ListServices", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_eks_addon: {"service": "eks", "call": "ListAddons", "method": "GET", "path": "/clusters/{cluster_name}/addons", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_eks_capability: {"service": "eks", "call": "ListCapabilities", "method": "GET", "path": "/clusters/{cluster_name}/capabilities", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_eks_cluster: {"service": "eks", "call": "ListClusters", "method": "GET", "path": "/clusters", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_eks_node_group: {"service": "eks", "call": "ListNodegroups", "method": "GET", "path": "/clusters/{cluster_name}/node-groups", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_elastic_beanstalk_application: {"service": "elasticbeanstalk", "call": "DescribeApplications"}
+aws_elastic_beanstalk_application_version: {"service": "elasticbeanstalk", "call": "DescribeApplicationVersions", "next": {"from": "DescribeApplicationVersionsResult.NextToken", "body": "NextToken"}}
+aws_elasticache_serverless_cache: {"service": "elasticache", "call": "DescribeServerlessCaches", "next": {"from": "DescribeServerlessCachesResult.NextToken", "body": "NextToken"}}
+aws_elasticache_user: {"service": "elasticache", "call": "DescribeUsers", "body": {"UserId": "{user_id}"}, "next": {"from": "DescribeUsersResult.Marker", "body": "Marker"}}
+aws_elb: {"service": "elb", "call": "DescribeLoadBalancers", "next": {"from": "DescribeLoadBalancersResult.NextMarker", "body": "Marker"}}
+aws_emr_security_configuration: {"service": "emr", "call": "ListSecurityConfigurations", "next": {"from": "Marker", "body": "Marker"}}
+aws_finspace_kx_cluster: {"service": "finspace", "call": "ListKxClusters", "method": "GET", "path": "/kx/environments/{environment_id}/clusters", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_finspace_kx_database: {"service": "finspace", "call": "ListKxDatabases", "method": "GET", "path": "/kx/environments/{environment_id}/databases", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_finspace_kx_dataview: {"service": "finspace", "call": "ListKxDataviews", "method": "GET", "path": "/kx/environments/{environment_id}/databases/{database_name}/dataviews", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_finspace_kx_scaling_group: {"service": "finspace", "call": "ListKxScalingGroups", "method": "GET", "path": "/kx/environments/{environment_id}/scalingGroups", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_finspace_kx_volume: {"service": "finspace", "call": "ListKxVolumes", "method": "GET", "path": "/kx/environments/{environment_id}/kxvolumes", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_fsx_s3_access_point_attachment: {"service": "fsx", "call": "DescribeS3AccessPointAttachments", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_gamelift_game_session_queue: {"service": "gamelift", "call": "DescribeGameSessionQueues", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_catalog: {"service": "glue", "call": "GetCatalogs", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_classifier: {"service": "glue", "call": "GetClassifiers", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_connection: {"service": "glue", "call": "GetConnections", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_crawler: {"service": "glue", "call": "ListCrawlers", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_data_quality_ruleset: {"service": "glue", "call": "ListDataQualityRulesets", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_dev_endpoint: {"service": "glue", "call": "ListDevEndpoints", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_job: {"service": "glue", "call": "ListJobs", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_registry: {"service": "glue", "call": "ListRegistries", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_security_configuration: {"service": "glue", "call": "GetSecurityConfigurations", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_trigger: {"service": "glue", "call": "ListTriggers", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_glue_workflow: {"service": "glue", "call": "ListWorkflows", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_guardduty_filter: {"service": "guardduty", "call": "ListFilters", "method": "GET", "path": "/detector/{detector_id}/filter", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_iam_group: {"service": "iam", "call": "ListGroups", "next": {"from": "ListGroupsResult.Marker", "body": "Marker"}}
+aws_iam_group_policy: {"service": "iam", "call": "ListGroupPolicies", "body": {"GroupName": "{group}"}, "next": {"from": "ListGroupPoliciesResult.Marker", "body": "Marker"}}
+aws_iam_instance_profile: {"service": "iam", "call": "ListInstanceProfiles", "next": {"from": "ListInstanceProfilesResult.Marker", "body": "Marker"}}
+aws_iam_policy: {"service": "iam", "call": "ListPolicies", "next": {"from": "ListPoliciesResult.Marker", "body": "Marker"}}
+aws_iam_role: {"service": "iam", "call": "ListRoles", "next": {"from": "ListRolesResult.Marker", "body": "Marker"}}
+aws_iam_role_policy: {"service": "iam", "call": "ListRolePolicies", "body": {"RoleName": "{role}"}, "next": {"from": "ListRolePoliciesResult.Marker", "body": "Marker"}}
+aws_iam_saml_provider: {"service": "iam", "call": "ListSAMLProviders"}
+aws_iam_server_certificate: {"service": "iam", "call": "ListServerCertificates", "next": {"from": "ListServerCertificatesResult.Marker", "body": "Marker"}}
+aws_iam_user: {"service": "iam", "call": "ListUsers", "next": {"from": "ListUsersResult.Marker", "body": "Marker"}}
+aws_iam_user_policy: {"service": "iam", "call": "ListUserPolicies", "body": {"UserName": "{user}"}, "next": {"from": "ListUserPoliciesResult.Marker", "body": "Marker"}}
+aws_iot_authorizer: {"service": "iot", "call": "ListAuthorizers", "method": "GET", "path": "/authorizers/", "next": {"from": "nextMarker", "query": "marker"}}
+aws_iot_billing_group: {"service": "iot", "call": "ListBillingGroups", "method": "GET", "path": "/billing-groups", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_iot_domain_configuration: {"service": "iot", "call": "ListDomainConfigurations", "method": "GET", "path": "/domainConfigurations", "next": {"from": "nextMarker", "query": "marker"}}
+aws_iot_policy: {"service": "iot", "call": "ListPolicies", "method": "GET", "path": "/policies", "next": {"from": "nextMarker", "query": "marker"}}
+aws_iot_provisioning_template: {"service": "iot", "call": "ListProvisioningTemplates", "method": "GET", "path": "/provisioning-templates", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_iot_thing: {"service": "iot", "call": "ListThings", "method": "GET", "path": "/things", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_iot_thing_group: {"service": "iot", "call": "ListThingGroups", "method": "GET", "path": "/thing-groups", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_iot_thing_type: {"service": "iot", "call": "ListThingTypes", "method": "GET", "path": "/thing-types", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_iot_topic_rule: {"service": "iot", "call": "ListTopicRules", "method": "GET", "path": "/rules", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_key_pair: {"service": "ec2", "call": "DescribeKeyPairs"}
+aws_keyspaces_keyspace: {"service": "keyspaces", "call": "ListKeyspaces", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_keyspaces_table: {"service": "keyspaces", "call": "ListTables", "body": {"keyspaceName": "{keyspace_name}"}, "next": {"from": "nextToken", "body": "nextToken"}}
+aws_kinesis_analytics_application: {"service": "kinesisanalytics", "call": "ListApplications"}
+aws_kinesis_stream: {"service": "kinesis", "call": "ListStreams", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_kinesisanalyticsv2_application: {"service": "kinesisanalyticsv2", "call": "ListApplications", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_kinesisanalyticsv2_application_snapshot: {"service": "kinesisanalyticsv2", "call": "ListApplicationSnapshots", "body": {"ApplicationName": "{application_name}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_kms_alias: {"service": "kms", "call": "ListAliases", "next": {"from": "NextMarker", "body": "Marker"}}
+aws_lakeformation_lf_tag_expression: {"service": "lakeformation", "call": "ListLFTagExpressions", "method": "POST", "path": "/ListLFTagExpressions", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_lambda_alias: {"service": "lambda", "call": "ListAliases", "method": "GET", "path": "/2015-03-31/functions/{function_name}/aliases", "next": {"from": "NextMarker", "query": "Marker"}}
+aws_lambda_capacity_provider: {"service": "lambda", "call": "ListCapacityProviders", "method": "GET", "path": "/2025-11-30/capacity-providers", "next": {"from": "NextMarker", "query": "Marker"}}
+aws_lambda_function: {"service": "lambda", "call": "ListFunctions", "method": "GET", "path": "/2015-03-31/functions", "next": {"from": "NextMarker", "query": "Marker"}}
+aws_lambda_permission: {"service": "lambda", "call": "GetPolicy", "method": "GET", "path": "/2015-03-31/functions/{function_name}/policy"}
+aws_launch_configuration: {"service": "autoscaling", "call": "DescribeLaunchConfigurations", "next": {"from": "DescribeLaunchConfigurationsResult.NextToken", "body": "NextToken"}}
+aws_launch_template: {"service": "ec2", "call": "DescribeLaunchTemplates", "next": {"from": "nextToken", "body": "NextToken"}}
+aws_lb: {"service": "elbv2", "call": "DescribeLoadBalancers", "next": {"from": "DescribeLoadBalancersResult.NextMarker", "body": "Marker"}}
+aws_lb_target_group: {"service": "elbv2", "call": "DescribeTargetGroups", "next": {"from": "DescribeTargetGroupsResult.NextMarker", "body": "Marker"}}
+aws_lightsail_bucket: {"service": "lightsail", "call": "GetBuckets", "next": {"from": "nextPageToken", "body": "pageToken"}}
+aws_lightsail_certificate: {"service": "lightsail", "call": "GetCertificates", "next": {"from": "nextPageToken", "body": "pageToken"}}
+aws_lightsail_container_service: {"service": "lightsail", "call": "GetContainerServices"}
+aws_lightsail_disk: {"service": "lightsail", "call": "GetDisks", "next": {"from": "nextPageToken", "body": "pageToken"}}
+aws_lightsail_distribution: {"service": "lightsail", "call": "GetDistributions", "next": {"from": "nextPageToken", "body": "pageToken"}}
+aws_lightsail_instance: {"service": "lightsail", "call": "GetInstances", "next": {"from": "nextPageToken", "body": "pageToken"}}
+aws_lightsail_static_ip: {"service": "lightsail", "call": "GetStaticIps", "next": {"from": "nextPageToken", "body": "pageToken"}}
+aws_media_convert_queue: {"service": "mediaconvert", "call": "ListQueues", "method": "GET", "path": "/2017-08-29/queues", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_media_packagev2_channel_group: {"service": "mediapackagev2", "call": "ListChannelGroups", "method": "GET", "path": "/channelGroup", "next": {"from": "NextToken", "query": "nextToken"}}
+aws_media_store_container: {"service": "mediastore", "call": "ListContainers", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_medialive_multiplex_program: {"service": "medialive", "call": "ListMultiplexPrograms", "method": "GET", "path": "/prod/multiplexes/{multiplex_id}/programs", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_memorydb_acl: {"service": "memorydb", "call": "DescribeACLs", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_memorydb_cluster: {"service": "memorydb", "call": "DescribeClusters", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_memorydb_parameter_group: {"service": "memorydb", "call": "DescribeParameterGroups", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_memorydb_snapshot: {"service": "memorydb", "call": "DescribeSnapshots", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_memorydb_subnet_group: {"service": "memorydb", "call": "DescribeSubnetGroups", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_memorydb_user: {"service": "memorydb", "call": "DescribeUsers", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_msk_topic: {"service": "kafka", "call": "ListTopics", "method": "GET", "path": "/v1/clusters/{cluster_arn}/topics", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_neptune_cluster: {"service": "neptune", "call": "DescribeDBClusters", "next": {"from": "DescribeDBClustersResult.Marker", "body": "Marker"}}
+aws_neptune_cluster_instance: {"service": "neptune", "call": "DescribeDBInstances", "next": {"from": "DescribeDBInstancesResult.Marker", "body": "Marker"}}
+aws_neptune_cluster_parameter_group: {"service": "neptune", "call": "DescribeDBClusterParameterGroups", "next": {"from": "DescribeDBClusterParameterGroupsResult.Marker", "body": "Marker"}}
+aws_neptune_event_subscription: {"service": "neptune", "call": "DescribeEventSubscriptions", "next": {"from": "DescribeEventSubscriptionsResult.Marker", "body": "Marker"}}
+aws_neptune_parameter_group: {"service": "neptune", "call": "DescribeDBParameterGroups", "next": {"from": "DescribeDBParameterGroupsResult.Marker", "body": "Marker"}}
+aws_neptune_subnet_group: {"service": "neptune", "call": "DescribeDBSubnetGroups", "next": {"from": "DescribeDBSubnetGroupsResult.Marker", "body": "Marker"}}
+aws_networkfirewall_firewall_policy: {"service": "network-firewall", "call": "ListFirewallPolicies", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_networkflowmonitor_monitor: {"service": "networkflowmonitor", "call": "ListMonitors", "method": "GET", "path": "/monitors", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_networkmonitor_monitor: {"service": "networkmonitor", "call": "ListMonitors", "method": "GET", "path": "/monitors", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_observabilityadmin_telemetry_rule: {"service": "observabilityadmin", "call": "ListTelemetryRules", "method": "POST", "path": "/ListTelemetryRules", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_opensearchserverless_access_policy: {"service": "opensearchserverless", "call": "ListAccessPolicies", "body": {"type": "{type}"}, "next": {"from": "nextToken", "body": "nextToken"}}
+aws_opensearchserverless_lifecycle_policy: {"service": "opensearchserverless", "call": "ListLifecyclePolicies", "body": {"type": "{type}"}, "next": {"from": "nextToken", "body": "nextToken"}}
+aws_opensearchserverless_security_config: {"service": "opensearchserverless", "call": "ListSecurityConfigs", "body": {"type": "{type}"}, "next": {"from": "nextToken", "body": "nextToken"}}
+aws_opensearchserverless_security_policy: {"service": "opensearchserverless", "call": "ListSecurityPolicies", "body": {"type": "{type}"}, "next": {"from": "nextToken", "body": "nextToken"}}
+aws_osis_pipeline: {"service": "osis", "call": "ListPipelines", "method": "GET", "path": "/2022-01-01/osis/listPipelines", "next": {"from": "NextToken", "query": "nextToken"}}
+aws_pinpointsmsvoicev2_configuration_set: {"service": "pinpoint-sms-voice-v2", "call": "DescribeConfigurationSets", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_pinpointsmsvoicev2_opt_out_list: {"service": "pinpoint-sms-voice-v2", "call": "DescribeOptOutLists", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_pipes_pipe: {"service": "pipes", "call": "ListPipes", "method": "GET", "path": "/v1/pipes", "next": {"from": "NextToken", "query": "NextToken"}}
+aws_placement_group: {"service": "ec2", "call": "DescribePlacementGroups"}
+aws_quicksight_dashboard: {"service": "quicksight", "call": "ListDashboards", "method": "GET", "path": "/accounts/{aws_account_id}/dashboards", "next": {"from": "NextToken", "query": "next-token"}}
+aws_quicksight_data_set: {"service": "quicksight", "call": "ListDataSets", "method": "GET", "path": "/accounts/{aws_account_id}/data-sets", "next": {"from": "NextToken", "query": "next-token"}}
+aws_quicksight_data_source: {"service": "quicksight", "call": "ListDataSources", "method": "GET", "path": "/accounts/{aws_account_id}/data-sources", "next": {"from": "NextToken", "query": "next-token"}}
+aws_quicksight_folder: {"service": "quicksight", "call": "ListFolders", "method": "GET", "path": "/accounts/{aws_account_id}/folders", "next": {"from": "NextToken", "query": "next-token"}}
+aws_quicksight_group: {"service": "quicksight", "call": "ListGroups", "method": "GET", "path": "/accounts/{aws_account_id}/namespaces/{namespace}/groups", "next": {"from": "NextToken", "query": "next-token"}}
+aws_quicksight_iam_policy_assignment: {"service": "quicksight", "call": "ListIAMPolicyAssignments", "method": "GET", "path": "/accounts/{aws_account_id}/namespaces/{namespace}/v2/iam-policy-assignments", "next": {"from": "NextToken", "query": "next-token"}}
+aws_quicksight_template: {"service": "quicksight", "call": "ListTemplates", "method": "GET", "path": "/accounts/{aws_account_id}/templates", "next": {"from": "NextToken", "query": "next-token"}}
+aws_quicksight_template_alias: {"service": "quicksight", "call": "ListTemplateAliases", "method": "GET", "path": "/accounts/{aws_account_id}/templates/{template_id}/aliases", "next": {"from": "NextToken", "query": "next-token"}}
+aws_quicksight_theme: {"service": "quicksight", "call": "ListThemes", "method": "GET", "path": "/accounts/{aws_account_id}/themes", "next": {"from": "NextToken", "query": "next-token"}}
+aws_quicksight_vpc_connection: {"service": "quicksight", "call": "ListVPCConnections", "method": "GET", "path": "/accounts/{aws_account_id}/vpc-connections", "next": {"from": "NextToken", "query": "next-token"}}
+aws_rds_certificate: {"service": "rds", "call": "DescribeCertificates", "next": {"from": "DescribeCertificatesResult.Marker", "body": "Marker"}}
+aws_rds_cluster: {"service": "rds", "call": "DescribeDBClusters", "next": {"from": "DescribeDBClustersResult.Marker", "body": "Marker"}}
+aws_rds_cluster_instance: {"service": "rds", "call": "DescribeDBInstances", "next": {"from": "DescribeDBInstancesResult.Marker", "body": "Marker"}}
+aws_rds_cluster_parameter_group: {"service": "rds", "call": "DescribeDBClusterParameterGroups", "next": {"from": "DescribeDBClusterParameterGroupsResult.Marker", "body": "Marker"}}
+aws_redshift_cluster: {"service": "redshift", "call": "DescribeClusters", "next": {"from": "DescribeClustersResult.Marker", "body": "Marker"}}
+aws_redshift_cluster_snapshot: {"service": "redshift", "call": "DescribeClusterSnapshots", "next": {"from": "DescribeClusterSnapshotsResult.Marker", "body": "Marker"}}
+aws_redshift_event_subscription: {"service": "redshift", "call": "DescribeEventSubscriptions", "next": {"from": "DescribeEventSubscriptionsResult.Marker", "body": "Marker"}}
+aws_redshift_partner: {"service": "redshift", "call": "DescribePartners", "body": {"AccountId": "{account_id}", "ClusterIdentifier": "{cluster_identifier}"}}
+aws_redshift_scheduled_action: {"service": "redshift", "call": "DescribeScheduledActions", "next": {"from": "DescribeScheduledActionsResult.Marker", "body": "Marker"}}
+aws_redshift_snapshot_schedule: {"service": "redshift", "call": "DescribeSnapshotSchedules", "next": {"from": "DescribeSnapshotSchedulesResult.Marker", "body": "Marker"}}
+aws_redshiftdata_statement: {"service": "redshift-data", "call": "ListStatements", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_redshiftserverless_namespace: {"service": "redshift-serverless", "call": "ListNamespaces", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_redshiftserverless_snapshot: {"service": "redshift-serverless", "call": "ListSnapshots", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_redshiftserverless_workgroup: {"service": "redshift-serverless", "call": "ListWorkgroups", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_rekognition_project: {"service": "rekognition", "call": "DescribeProjects", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_rekognition_stream_processor: {"service": "rekognition", "call": "ListStreamProcessors", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_resourcegroups_group: {"service": "resource-groups", "call": "ListGroups", "method": "POST", "path": "/groups-list", "next": {"from": "NextToken", "query": "nextToken"}}
+aws_route53_resolver_firewall_rule: {"service": "route53resolver", "call": "ListFirewallRules", "body": {"FirewallRuleGroupId": "{firewall_rule_group_id}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_route53recoverycontrolconfig_safety_rule: {"service": "route53-recovery-control-config", "call": "ListSafetyRules", "method": "GET", "path": "/controlpanel/{control_panel_arn}/safetyrules", "next": {"from": "NextToken", "query": "NextToken"}}
+aws_route53recoveryreadiness_cell: {"service": "route53-recovery-readiness", "call": "ListCells", "method": "GET", "path": "/cells", "next": {"from": "nextToken", "query": "nextToken"}}
+aws_rum_app_monitor: {"service": "rum", "call": "ListAppMonitors", "method": "POST", "path": "/appmonitors", "next": {"from": "NextToken", "query": "nextToken"}}
+aws_s3_bucket: {"service": "s3", "call": "ListBuckets", "method": "GET", "path": "/"}
+aws_sagemaker_algorithm: {"service": "sagemaker", "call": "ListAlgorithms", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_app: {"service": "sagemaker", "call": "ListApps", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_data_quality_job_definition: {"service": "sagemaker", "call": "ListDataQualityJobDefinitions", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_endpoint: {"service": "sagemaker", "call": "ListEndpoints", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_endpoint_configuration: {"service": "sagemaker", "call": "ListEndpointConfigs", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_hub: {"service": "sagemaker", "call": "ListHubs", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_hyper_parameter_tuning_job: {"service": "sagemaker", "call": "ListHyperParameterTuningJobs", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_image: {"service": "sagemaker", "call": "ListImages", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_model: {"service": "sagemaker", "call": "ListModels", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_monitoring_schedule: {"service": "sagemaker", "call": "ListMonitoringSchedules", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_notebook_instance: {"service": "sagemaker", "call": "ListNotebookInstances", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_pipeline: {"service": "sagemaker", "call": "ListPipelines", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_project: {"service": "sagemaker", "call": "ListProjects", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_space: {"service": "sagemaker", "call": "ListSpaces", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_workforce: {"service": "sagemaker", "call": "ListWorkforces", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sagemaker_workteam: {"service": "sagemaker", "call": "ListWorkteams", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_scheduler_schedule: {"service": "scheduler", "call": "ListSchedules", "method": "GET", "path": "/schedules", "next": {"from": "NextToken", "query": "NextToken"}}
+aws_scheduler_schedule_group: {"service": "scheduler", "call": "ListScheduleGroups", "method": "GET", "path": "/schedule-groups", "next": {"from": "NextToken", "query": "NextToken"}}
+aws_schemas_registry: {"service": "schemas", "call": "ListRegistries", "method": "GET", "path": "/v1/registries", "next": {"from": "NextToken", "query": "nextToken"}}
+aws_schemas_schema: {"service": "schemas", "call": "ListSchemas", "method": "GET", "path": "/v1/registries/name/{registry_name}/schemas", "next": {"from": "NextToken", "query": "nextToken"}}
+aws_secretsmanager_secret: {"service": "secretsmanager", "call": "ListSecrets", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_security_group: {"service": "ec2", "call": "DescribeSecurityGroups", "next": {"from": "nextToken", "body": "NextToken"}}
+aws_securityhub_action_target: {"service": "securityhub", "call": "DescribeActionTargets", "method": "POST", "path": "/actionTargets/get", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_ses_configuration_set: {"service": "ses", "call": "ListConfigurationSets", "next": {"from": "ListConfigurationSetsResult.NextToken", "body": "NextToken"}}
+aws_ses_identity_policy: {"service": "ses", "call": "ListIdentityPolicies", "body": {"Identity": "{identity}"}}
+aws_ses_receipt_filter: {"service": "ses", "call": "ListReceiptFilters"}
+aws_ses_template: {"service": "ses", "call": "ListTemplates", "next": {"from": "ListTemplatesResult.NextToken", "body": "NextToken"}}
+aws_sesv2_dedicated_ip_pool: {"service": "sesv2", "call": "ListDedicatedIpPools", "method": "GET", "path": "/v2/email/dedicated-ip-pools", "next": {"from": "NextToken", "query": "NextToken"}}
+aws_sesv2_email_identity_policy: {"service": "sesv2", "call": "GetEmailIdentityPolicies", "method": "GET", "path": "/v2/email/identities/{email_identity}/policies"}
+aws_sesv2_tenant: {"service": "sesv2", "call": "ListTenants", "method": "POST", "path": "/v2/email/tenants/list", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_sfn_activity: {"service": "stepfunctions", "call": "ListActivities", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_sfn_state_machine: {"service": "stepfunctions", "call": "ListStateMachines", "next": {"from": "nextToken", "body": "nextToken"}}
+aws_signer_signing_profile: {"service": "signer", "call": "ListSigningProfiles", "method": "GET", "path": "/signing-profiles", "query": {"platformId": "{platform_id}"}, "next": {"from": "nextToken", "query": "nextToken"}}
+aws_sns_platform_application: {"service": "sns", "call": "ListPlatformApplications", "next": {"from": "ListPlatformApplicationsResult.NextToken", "body": "NextToken"}}
+aws_sns_topic: {"service": "sns", "call": "ListTopics", "next": {"from": "ListTopicsResult.NextToken", "body": "NextToken"}}
+aws_sqs_queue: {"service": "sqs", "call": "ListQueues", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_ssm_document: {"service": "ssm", "call": "ListDocuments", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_ssm_parameter: {"service": "ssm", "call": "DescribeParameters", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_swf_domain: {"service": "swf", "call": "ListDomains", "body": {"registrationStatus": "REGISTERED"}, "next": {"from": "nextPageToken", "body": "nextPageToken"}}
+aws_synthetics_canary: {"service": "synthetics", "call": "DescribeCanaries", "method": "POST", "path": "/canaries", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_synthetics_group: {"service": "synthetics", "call": "ListGroups", "method": "POST", "path": "/groups", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_timestreamwrite_database: {"service": "timestream-write", "call": "ListDatabases", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_timestreamwrite_table: {"service": "timestream-write", "call": "ListTables", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_transcribe_language_model: {"service": "transcribe", "call": "ListLanguageModels", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_transcribe_medical_vocabulary: {"service": "transcribe", "call": "ListMedicalVocabularies", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_transcribe_vocabulary: {"service": "transcribe", "call": "ListVocabularies", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_transfer_user: {"service": "transfer", "call": "ListUsers", "body": {"ServerId": "{server_id}"}, "next": {"from": "NextToken", "body": "NextToken"}}
+aws_xray_indexing_rule: {"service": "xray", "call": "GetIndexingRules", "method": "POST", "path": "/GetIndexingRules", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_xray_resource_policy: {"service": "xray", "call": "ListResourcePolicies", "method": "POST", "path": "/ListResourcePolicies", "next": {"from": "NextToken", "body": "NextToken"}}
+aws_xray_sampling_rule: {"service": "xray", "call": "GetSamplingRules", "method": "POST", "path": "/GetSamplingRules", "next": {"from": "NextToken", "body": "NextToken"}}
+accessanalyzer: {"id": "AccessAnalyzer", "protocol": "rest-json", "signs_as": "access-analyzer", "host": "access-analyzer.{region}.amazonaws.com", "settings": ["accessanalyzer"]}
+account: {"id": "Account", "protocol": "rest-json", "signs_as": "account", "host": "account.us-east-1.amazonaws.com", "home": "us-east-1", "settings": ["account"]}
 acm-pca: {"id": "ACM PCA", "protocol": "json", "signs_as": "acm-pca", "host": "acm-pca.{region}.amazonaws.com", "target": "ACMPrivateCA", "version": "1.1", "settings": ["acmpca"]}
 amp: {"id": "amp", "protocol": "rest-json", "signs_as": "aps", "host": "aps.{region}.amazonaws.com", "settings": ["amp", "aps", "prometheus"]}
 amplify: {"id": "Amplify", "protocol": "rest-json", "signs_as": "amplify", "host": "amplify.{region}.amazonaws.com", "settings": ["amplify"]}
@@ -506,61 +808,84 @@ apigateway: {"id": "API Gateway", "protocol": "rest-json", "signs_as": "apigatew
 apigatewayv2: {"id": "ApiGatewayV2", "protocol": "rest-json", "signs_as": "apigateway", "host": "apigateway.{region}.amazonaws.com", "settings": ["apigateway", "apigatewayv2"]}
 appconfig: {"id": "AppConfig", "protocol": "rest-json", "signs_as": "appconfig", "host": "appconfig.{region}.amazonaws.com", "settings": ["appconfig"]}
 appfabric: {"id": "AppFabric", "protocol": "rest-json", "signs_as": "appfabric", "host": "appfabric.{region}.amazonaws.com", "settings": ["appfabric"]}
+appflow: {"id": "Appflow", "protocol": "rest-json", "signs_as": "appflow", "host": "appflow.{region}.amazonaws.com", "settings": ["appflow"]}
 appintegrations: {"id": "AppIntegrations", "protocol": "rest-json", "signs_as": "app-integrations", "host": "app-integrations.{region}.amazonaws.com", "settings": ["appintegrations"]}
+appmesh: {"id": "App Mesh", "protocol": "rest-json", "signs_as": "appmesh", "host": "appmesh.{region}.amazonaws.com", "settings": ["appmesh"]}
 apprunner: {"id": "AppRunner", "protocol": "json", "signs_as": "apprunner", "host": "apprunner.{region}.amazonaws.com", "target": "AppRunner", "version": "1.0", "settings": ["apprunner"]}
 appstream: {"id": "AppStream", "protocol": "json", "signs_as": "appstream", "host": "appstream2.{region}.amazonaws.com", "target": "PhotonAdminProxyService", "version": "1.1", "settings": ["appstream", "appstream2"]}
 appsync: {"id": "AppSync", "protocol": "rest-json", "signs_as": "appsync", "host": "appsync.{region}.amazonaws.com", "settings": ["appsync"]}
 arc-region-switch: {"id": "ARC Region switch", "protocol": "json", "signs_as": "arc-region-switch", "host": "arc-region-switch.{region}.api.aws", "target": "ArcRegionSwitch", "version": "1.0", "settings": ["arcregionswitch"]}
 athena: {"id": "Athena", "protocol": "json", "signs_as": "athena", "host": "athena.{region}.amazonaws.com", "target": "AmazonAthena", "version": "1.1", "settings": ["athena"]}
 auditmanager: {"id": "AuditManager", "protocol": "rest-json", "signs_as": "auditmanager", "host": "auditmanager.{region}.amazonaws.com", "settings": ["auditmanager"]}
+autoscaling: {"id": "Auto Scaling", "protocol": "query", "signs_as": "autoscaling", "host": "autoscaling.{region}.amazonaws.com", "version": "2011-01-01", "settings": ["autoscaling", "launch"]}
+autoscaling-plans: {"id": "Auto Scaling Plans", "protocol": "json", "signs_as": "autoscaling-plans", "host": "autoscaling-plans.{region}.amazonaws.com", "target": "AnyScaleScalingPlannerFrontendService", "version": "1.1", "settings": ["autoscalingplans"]}
 backup: {"id": "Backup", "protocol": "rest-json", "signs_as": "backup", "host": "backup.{region}.amazonaws.com", "settings": ["backup"]}
+batch: {"id": "Batch", "protocol": "rest-json", "signs_as": "batch", "host": "batch.{region}.amazonaws.com", "settings": ["batch"]}
 bcm-data-exports: {"id": "BCM Data Exports", "protocol": "json", "signs_as": "bcm-data-exports", "host": "bcm-data-exports.us-east-1.api.aws", "home": "us-east-1", "target": "AWSBillingAndCostManagementDataExports", "version": "1.1", "settings": ["bcmdataexports"]}
 bedrock: {"id": "Bedrock", "protocol": "rest-json", "signs_as": "bedrock", "host": "bedrock.{region}.amazonaws.com", "settings": ["bedrock"]}
 bedrock-agent: {"id": "Bedrock Agent", "protocol": "rest-json", "signs_as": "bedrock", "host": "bedrock-agent.{region}.amazonaws.com", "settings": ["bedrockagent"]}
 bedrock-agentcore-control: {"id": "Bedrock AgentCore Control", "protocol": "rest-json", "signs_as": "bedrock-agentcore", "host": "bedrock-agentcore-control.{region}.amazonaws.com", "settings": ["bedrockagentcore", "bedrockagentcorecontrol"]}
 billing: {"id": "Billing", "protocol": "json", "signs_as": "billing", "host": "billing.us-east-1.api.aws", "home": "us-east-1", "target": "AWSBilling", "version": "1.0", "settings": ["billing"]}
+budgets: {"id": "Budgets", "protocol": "json", "signs_as": "budgets", "host": "budgets.amazonaws.com", "home": "us-east-1", "target": "AWSBudgetServiceGateway", "version": "1.1", "settings": ["budgets"]}
 ce: {"id": "Cost Explorer", "protocol": "json", "signs_as": "ce", "host": "ce.us-east-1.amazonaws.com", "home": "us-east-1", "target": "AWSInsightsIndexService", "version": "1.1", "settings": ["ce", "costexplorer"]}
+chatbot: {"id": "chatbot", "protocol": "rest-json", "signs_as": "chatbot", "host": "chatbot.{region}.amazonaws.com", "settings": ["chatbot"]}
 chime-sdk-media-pipelines: {"id": "Chime SDK Media Pipelines", "protocol": "rest-json", "signs_as": "chime", "host": "media-pipelines-chime.{region}.amazonaws.com", "settings": ["chimesdkmediapipelines", "mediapipelineschime"]}
 chime-sdk-voice: {"id": "Chime SDK Voice", "protocol": "rest-json", "signs_as": "chime", "host": "voice-chime.{region}.amazonaws.com", "settings": ["chimesdkvoice", "voicechime"]}
 cleanrooms: {"id": "CleanRooms", "protocol": "rest-json", "signs_as": "cleanrooms", "host": "cleanrooms.{region}.amazonaws.com", "settings": ["cleanrooms"]}
+cloudformation: {"id": "CloudFormation", "protocol": "query", "signs_as": "cloudformation", "host": "cloudformation.{region}.amazonaws.com", "version": "2010-05-15", "settings": ["cloudformation"]}
 cloudfront: {"id": "CloudFront", "protocol": "rest-xml", "signs_as": "cloudfront", "host": "cloudfront.amazonaws.com", "home": "us-east-1", "settings": ["cloudfront"]}
 cloudhsmv2: {"id": "CloudHSM V2", "protocol": "json", "signs_as": "cloudhsm", "host": "cloudhsmv2.{region}.amazonaws.com", "target": "BaldrApiService", "version": "1.1", "settings": ["cloudhsmv2"]}
+cloudsearch: {"id": "CloudSearch", "protocol": "query", "signs_as": "cloudsearch", "host": "cloudsearch.{region}.amazonaws.com", "version": "2013-01-01", "settings": ["cloudsearch"]}
 cloudtrail: {"id": "CloudTrail", "protocol": "json", "signs_as": "cloudtrail", "host": "cloudtrail.{region}.amazonaws.com", "target": "com.amazonaws.cloudtrail.v20131101.CloudTrail_20131101", "version": "1.1", "settings": ["cloudtrail"]}
+cloudwatch: {"id": "CloudWatch", "protocol": "json", "signs_as": "monitoring", "host": "monitoring.{region}.amazonaws.com", "target": "GraniteServiceVersion20100801", "version": "1.0", "settings": ["cloudwatch", "monitoring"]}
 codeartifact: {"id": "codeartifact", "protocol": "rest-json", "signs_as": "codeartifact", "host": "codeartifact.{region}.amazonaws.com", "settings": ["codeartifact"]}
 codebuild: {"id": "CodeBuild", "protocol": "json", "signs_as": "codebuild", "host": "codebuild.{region}.amazonaws.com", "target": "CodeBuild_20161006", "version": "1.1", "settings": ["codebuild"]}
+codecatalyst: {"id": "CodeCatalyst", "protocol": "rest-json", "signs_as": "codecatalyst", "host": "codecatalyst.global.api.aws", "settings": ["codecatalyst"]}
+codecommit: {"id": "CodeCommit", "protocol": "json", "signs_as": "codecommit", "host": "codecommit.{region}.amazonaws.com", "target": "CodeCommit_20150413", "version": "1.1", "settings": ["codecommit"]}
 codeconnections: {"id": "CodeConnections", "protocol": "json", "signs_as": "codeconnections", "host": "codeconnections.{region}.amazonaws.com", "target": "com.amazonaws.codeconnections.CodeConnections_20231201", "version": "1.0", "settings": ["codeconnections"]}
 codeguru-reviewer: {"id": "CodeGuru Reviewer", "protocol": "rest-json", "signs_as": "codeguru-reviewer", "host": "codeguru-reviewer.{region}.amazonaws.com", "settings": ["codegurureviewer"]}
+codeguruprofiler: {"id": "CodeGuruProfiler", "protocol": "rest-json", "signs_as": "codeguru-profiler", "host": "codeguru-profiler.{region}.amazonaws.com", "settings": ["codeguruprofiler"]}
+codepipeline: {"id": "CodePipeline", "protocol": "json", "signs_as": "codepipeline", "host": "codepipeline.{region}.amazonaws.com", "target": "CodePipeline_20150709", "version": "1.1", "settings": ["codepipeline"]}
 codestar-connections: {"id": "CodeStar connections", "protocol": "json", "signs_as": "codestar-connections", "host": "codestar-connections.{region}.amazonaws.com", "target": "com.amazonaws.codestar.connections.CodeStar_connections_20191201", "version": "1.0", "settings": ["codestarconnections"]}
 codestar-notifications: {"id": "codestar notifications", "protocol": "rest-json", "signs_as": "codestar-notifications", "host": "codestar-notifications.{region}.amazonaws.com", "settings": ["codestarnotifications"]}
 cognito-identity: {"id": "Cognito Identity", "protocol": "json", "signs_as": "cognito-identity", "host": "cognito-identity.{region}.amazonaws.com", "target": "AWSCognitoIdentityService", "version": "1.1", "settings": ["cognito", "cognitoidentity"]}
 cognito-idp: {"id": "Cognito Identity Provider", "protocol": "json", "signs_as": "cognito-idp", "host": "cognito-idp.{region}.amazonaws.com", "target": "AWSCognitoIdentityProviderService", "version": "1.1", "settings": ["cognito", "cognitoidentityprovider", "cognitoidp"]}
 comprehend: {"id": "Comprehend", "protocol": "json", "signs_as": "comprehend", "host": "comprehend.{region}.amazonaws.com", "target": "Comprehend_20171127", "version": "1.1", "settings": ["comprehend"]}
+config: {"id": "Config Service", "protocol": "json", "signs_as": "config", "host": "config.{region}.amazonaws.com", "target": "StarlingDoveService", "version": "1.1", "settings": ["config", "configservice"]}
 connect: {"id": "Connect", "protocol": "rest-json", "signs_as": "connect", "host": "connect.{region}.amazonaws.com", "settings": ["connect"]}
 controltower: {"id": "ControlTower", "protocol": "rest-json", "signs_as": "controltower", "host": "controltower.{region}.amazonaws.com", "settings": ["controltower"]}
+customer-profiles: {"id": "Customer Profiles", "protocol": "rest-json", "signs_as": "profile", "host": "profile.{region}.amazonaws.com", "settings": ["customerprofiles", "profile"]}
 dataexchange: {"id": "DataExchange", "protocol": "rest-json", "signs_as": "dataexchange", "host": "dataexchange.{region}.amazonaws.com", "settings": ["dataexchange"]}
 datapipeline: {"id": "Data Pipeline", "protocol": "json", "signs_as": "datapipeline", "host": "datapipeline.{region}.amazonaws.com", "target": "DataPipeline", "version": "1.1", "settings": ["datapipeline"]}
 datasync: {"id": "DataSync", "protocol": "json", "signs_as": "datasync", "host": "datasync.{region}.amazonaws.com", "target": "FmrsService", "version": "1.1", "settings": ["datasync"]}
 datazone: {"id": "DataZone", "protocol": "rest-json", "signs_as": "datazone", "host": "datazone.{region}.api.aws", "settings": ["datazone"]}
+dax: {"id": "DAX", "protocol": "json", "signs_as": "dax", "host": "dax.{region}.amazonaws.com", "target": "AmazonDAXV3", "version": "1.1", "settings": ["dax"]}
 detective: {"id": "Detective", "protocol": "rest-json", "signs_as": "detective", "host": "api.detective.{region}.amazonaws.com", "settings": ["apidetective", "detective"]}
 devicefarm: {"id": "Device Farm", "protocol": "json", "signs_as": "devicefarm", "host": "devicefarm.{region}.amazonaws.com", "target": "DeviceFarm_20150623", "version": "1.1", "settings": ["devicefarm"]}
 devops-guru: {"id": "DevOps Guru", "protocol": "rest-json", "signs_as": "devops-guru", "host": "devops-guru.{region}.amazonaws.com", "settings": ["devopsguru"]}
 directconnect: {"id": "Direct Connect", "protocol": "json", "signs_as": "directconnect", "host": "directconnect.{region}.amazonaws.com", "target": "OvertureService", "version": "1.1", "settings": ["directconnect", "dx"]}
 dlm: {"id": "DLM", "protocol": "rest-json", "signs_as": "dlm", "host": "dlm.{region}.amazonaws.com", "settings": ["dlm"]}
 dms: {"id": "Database Migration Service", "protocol": "json", "signs_as": "dms", "host": "dms.{region}.amazonaws.com", "target": "AmazonDMSv20160101", "version": "1.1", "settings": ["databasemigrationservice", "dms"]}
+docdb: {"id": "DocDB", "protocol": "query", "signs_as": "rds", "host": "rds.{region}.amazonaws.com", "version": "2014-10-31", "settings": ["docdb", "rds"]}
 docdb-elastic: {"id": "DocDB Elastic", "protocol": "rest-json", "signs_as": "docdb-elastic", "host": "docdb-elastic.{region}.amazonaws.com", "settings": ["docdbelastic"]}
 drs: {"id": "drs", "protocol": "rest-json", "signs_as": "drs", "host": "drs.{region}.amazonaws.com", "settings": ["drs"]}
 ds: {"id": "Directory Service", "protocol": "json", "signs_as": "ds", "host": "ds.{region}.amazonaws.com", "target": "DirectoryService_20150416", "version": "1.1", "settings": ["directoryservice", "ds"]}
 dsql: {"id": "DSQL", "protocol": "rest-json", "signs_as": "dsql", "host": "dsql.{region}.api.aws", "settings": ["dsql"]}
+dynamodb: {"id": "DynamoDB", "protocol": "json", "signs_as": "dynamodb", "host": "dynamodb.{region}.amazonaws.com", "target": "DynamoDB_20120810", "version": "1.0", "settings": ["dynamodb"]}
 ec2: {"id": "EC2", "protocol": "ec2", "signs_as": "ec2", "host": "ec2.{region}.amazonaws.com", "version": "2016-11-15", "settings": ["ebs", "ec2", "vpc"]}
+ecr: {"id": "ECR", "protocol": "json", "signs_as": "ecr", "host": "api.ecr.{region}.amazonaws.com", "target": "AmazonEC2ContainerRegistry_V20150921", "version": "1.1", "settings": ["apiecr", "ecr"]}
+ecr-public: {"id": "ECR PUBLIC", "protocol": "json", "signs_as": "ecr-public", "host": "api.ecr-public.{region}.amazonaws.com", "target": "SpencerFrontendService", "version": "1.1", "settings": ["apiecrpublic", "ecrpublic"]}
 ecs: {"id": "ECS", "protocol": "json", "signs_as": "ecs", "host": "ecs.{region}.amazonaws.com", "target": "AmazonEC2ContainerServiceV20141113", "version": "1.1", "settings": ["ecs"]}
 efs: {"id": "EFS", "protocol": "rest-json", "signs_as": "elasticfilesystem", "host": "elasticfilesystem.{region}.amazonaws.com", "settings": ["efs", "elasticfilesystem"]}
 eks: {"id": "EKS", "protocol": "rest-json", "signs_as": "eks", "host": "eks.{region}.amazonaws.com", "settings": ["eks"]}
 elasticache: {"id": "ElastiCache", "protocol": "query", "signs_as": "elasticache", "host": "elasticache.{region}.amazonaws.com", "version": "2015-02-02", "settings": ["elasticache"]}
 elasticbeanstalk: {"id": "Elastic Beanstalk", "protocol": "query", "signs_as": "elasticbeanstalk", "host": "elasticbeanstalk.{region}.amazonaws.com", "version": "2010-12-01", "settings": ["elasticbeanstalk"]}
-elbv2: {"id": "Elastic Load Balancing v2", "protocol": "query", "signs_as": "elasticloadbalancing", "host": "elasticloadbalancing.{region}.amazonaws.com", "version": "2015-12-01", "settings": ["elasticloadbalancing", "elasticloadbalancingv2", "elbv2", "lb"]}
+elb: {"id": "Elastic Load Balancing", "protocol": "query", "signs_as": "elasticloadbalancing", "host": "elasticloadbalancing.{region}.amazonaws.com", "version": "2012-06-01", "settings": ["elasticloadbalancing", "elb"]}
+elbv2: {"id": "Elastic Load Balancing v2", "protocol": "query", "signs_as": "elasticloadbalancing", "host": "elasticloadbalancing.{region}.amazonaws.com", "version": "2015-12-01", "settings": ["alb", "elasticloadbalancing", "elasticloadbalancingv2", "elbv2", "lb"]}
 emr: {"id": "EMR", "protocol": "json", "signs_as": "elasticmapreduce", "host": "elasticmapreduce.{region}.amazonaws.com", "target": "ElasticMapReduce", "version": "1.1", "settings": ["elasticmapreduce", "emr"]}
 emr-containers: {"id": "EMR containers", "protocol": "rest-json", "signs_as": "emr-containers", "host": "emr-containers.{region}.amazonaws.com", "settings": ["emrcontainers"]}
 emr-serverless: {"id": "EMR Serverless", "protocol": "rest-json", "signs_as": "emr-serverless", "host": "emr-serverless.{region}.amazonaws.com", "settings": ["emrserverless"]}
+events: {"id": "EventBridge", "protocol": "json", "signs_as": "events", "host": "events.{region}.amazonaws.com", "target": "AWSEvents", "version": "1.1", "settings": ["cloudwatchevent", "eventbridge", "events"]}
 finspace: {"id": "finspace", "protocol": "rest-json", "signs_as": "finspace", "host": "finspace.{region}.amazonaws.com", "settings": ["finspace"]}
 fis: {"id": "fis", "protocol": "rest-json", "signs_as": "fis", "host": "fis.{region}.amazonaws.com", "settings": ["fis"]}
 fms: {"id": "FMS", "protocol": "json", "signs_as": "fms", "host": "fms.{region}.amazonaws.com", "target": "AWSFMS_20180101", "version": "1.1", "settings": ["fms"]}
@@ -583,9 +908,13 @@ ivschat: {"id": "ivschat", "protocol": "rest-json", "signs_as": "ivschat", "host
 kafka: {"id": "Kafka", "protocol": "rest-json", "signs_as": "kafka", "host": "kafka.{region}.amazonaws.com", "settings": ["kafka", "msk"]}
 kafkaconnect: {"id": "KafkaConnect", "protocol": "rest-json", "signs_as": "kafkaconnect", "host": "kafkaconnect.{region}.amazonaws.com", "settings": ["kafkaconnect", "mskconnect"]}
 kendra: {"id": "kendra", "protocol": "json", "signs_as": "kendra", "host": "kendra.{region}.amazonaws.com", "target": "AWSKendraFrontendService", "version": "1.1", "settings": ["kendra"]}
+keyspaces: {"id": "Keyspaces", "protocol": "json", "signs_as": "cassandra", "host": "cassandra.{region}.amazonaws.com", "target": "KeyspacesService", "version": "1.0", "settings": ["cassandra", "keyspaces"]}
 kinesis: {"id": "Kinesis", "protocol": "json", "signs_as": "kinesis", "host": "kinesis.{region}.amazonaws.com", "target": "Kinesis_20131202", "version": "1.1", "settings": ["kinesis"]}
+kinesisanalytics: {"id": "Kinesis Analytics", "protocol": "json", "signs_as": "kinesisanalytics", "host": "kinesisanalytics.{region}.amazonaws.com", "target": "KinesisAnalytics_20150814", "version": "1.1", "settings": ["kinesisanalytics"]}
+kinesisanalyticsv2: {"id": "Kinesis Analytics V2", "protocol": "json", "signs_as": "kinesisanalytics", "host": "kinesisanalytics.{region}.amazonaws.com", "target": "KinesisAnalytics_20180523", "version": "1.1", "settings": ["kinesisanalytics", "kinesisanalyticsv2"]}
 kinesisvideo: {"id": "Kinesis Video", "protocol": "rest-json", "signs_as": "kinesisvideo", "host": "kinesisvideo.{region}.amazonaws.com", "settings": ["kinesisvideo"]}
 kms: {"id": "KMS", "protocol": "json", "signs_as": "kms", "host": "kms.{region}.amazonaws.com", "target": "TrentService", "version": "1.1", "settings": ["kms"]}
+lakeformation: {"id": "LakeFormation", "protocol": "rest-json", "signs_as": "lakeformation", "host": "lakeformation.{region}.amazonaws.com", "settings": ["lakeformation"]}
 lambda: {"id": "Lambda", "protocol": "rest-json", "signs_as": "lambda", "host": "lambda.{region}.amazonaws.com", "settings": ["lambda"]}
 lexv2-models: {"id": "Lex Models V2", "protocol": "rest-json", "signs_as": "lex", "host": "models-v2-lex.{region}.amazonaws.com", "settings": ["lexmodelsv2", "lexv2models", "modelsv2lex"]}
 license-manager: {"id": "License Manager", "protocol": "json", "signs_as": "license-manager", "host": "license-manager.{region}.amazonaws.com", "target": "AWSLicenseManager", "version": "1.1", "settings": ["licensemanager"]}
@@ -593,13 +922,18 @@ lightsail: {"id": "Lightsail", "protocol": "json", "signs_as": "lightsail", "hos
 logs: {"id": "CloudWatch Logs", "protocol": "json", "signs_as": "logs", "host": "logs.{region}.amazonaws.com", "target": "Logs_20140328", "version": "1.1", "settings": ["cloudwatch", "cloudwatchlog", "cloudwatchlogs", "logs"]}
 m2: {"id": "m2", "protocol": "rest-json", "signs_as": "m2", "host": "m2.{region}.amazonaws.com", "settings": ["m2"]}
 macie2: {"id": "Macie2", "protocol": "rest-json", "signs_as": "macie2", "host": "macie2.{region}.amazonaws.com", "settings": ["macie2"]}
+mediaconvert: {"id": "MediaConvert", "protocol": "rest-json", "signs_as": "mediaconvert", "host": "mediaconvert.{region}.amazonaws.com", "settings": ["mediaconvert"]}
 medialive: {"id": "MediaLive", "protocol": "rest-json", "signs_as": "medialive", "host": "medialive.{region}.amazonaws.com", "settings": ["medialive"]}
+mediapackagev2: {"id": "MediaPackageV2", "protocol": "rest-json", "signs_as": "mediapackagev2", "host": "mediapackagev2.{region}.amazonaws.com", "settings": ["mediapackagev2"]}
+mediastore: {"id": "MediaStore", "protocol": "json", "signs_as": "mediastore", "host": "mediastore.{region}.amazonaws.com", "target": "MediaStore_20170901", "version": "1.1", "settings": ["mediastore"]}
 memorydb: {"id": "MemoryDB", "protocol": "json", "signs_as": "memorydb", "host": "memory-db.{region}.amazonaws.com", "target": "AmazonMemoryDB", "version": "1.1", "settings": ["memorydb"]}
 mq: {"id": "mq", "protocol": "rest-json", "signs_as": "mq", "host": "mq.{region}.amazonaws.com", "settings": ["mq"]}
+neptune: {"id": "Neptune", "protocol": "query", "signs_as": "rds", "host": "rds.{region}.amazonaws.com", "version": "2014-10-31", "settings": ["neptune", "rds"]}
 neptune-graph: {"id": "Neptune Graph", "protocol": "rest-json", "signs_as": "neptune-graph", "host": "neptune-graph.{region}.amazonaws.com", "settings": ["neptunegraph"]}
 network-firewall: {"id": "Network Firewall", "protocol": "json", "signs_as": "network-firewall", "host": "network-firewall.{region}.amazonaws.com", "target": "NetworkFirewall_20201112", "version": "1.0", "settings": ["networkfirewall"]}
 networkflowmonitor: {"id": "NetworkFlowMonitor", "protocol": "rest-json", "signs_as": "networkflowmonitor", "host": "networkflowmonitor.{region}.api.aws", "settings": ["networkflowmonitor"]}
 networkmanager: {"id": "NetworkManager", "protocol": "rest-json", "signs_as": "networkmanager", "host": "networkmanager.us-west-2.amazonaws.com", "home": "us-west-2", "settings": ["networkmanager"]}
+networkmonitor: {"id": "NetworkMonitor", "protocol": "rest-json", "signs_as": "networkmonitor", "host": "networkmonitor.{region}.amazonaws.com", "settings": ["networkmonitor"]}
 notifications: {"id": "Notifications", "protocol": "rest-json", "signs_as": "notifications", "host": "notifications.{region}.api.aws", "settings": ["notifications"]}
 notificationscontacts: {"id": "NotificationsContacts", "protocol": "rest-json", "signs_as": "notifications-contacts", "host": "notifications-contacts.us-east-1.api.aws", "home": "us-east-1", "settings": ["notificationscontacts"]}
 oam: {"id": "OAM", "protocol": "rest-json", "signs_as": "oam", "host": "oam.{region}.amazonaws.com", "settings": ["oam"]}
@@ -608,43 +942,63 @@ odb: {"id": "odb", "protocol": "json", "signs_as": "odb", "host": "odb.{region}.
 opensearch: {"id": "OpenSearch", "protocol": "rest-json", "signs_as": "es", "host": "es.{region}.amazonaws.com", "settings": ["es", "opensearch"]}
 opensearchserverless: {"id": "OpenSearchServerless", "protocol": "json", "signs_as": "aoss", "host": "aoss.{region}.amazonaws.com", "target": "OpenSearchServerless", "version": "1.0", "settings": ["aoss", "opensearchserverless"]}
 organizations: {"id": "Organizations", "protocol": "json", "signs_as": "organizations", "host": "organizations.us-east-1.amazonaws.com", "home": "us-east-1", "target": "AWSOrganizationsV20161128", "version": "1.1", "settings": ["organizations"]}
+osis: {"id": "OSIS", "protocol": "rest-json", "signs_as": "osis", "host": "osis.{region}.amazonaws.com", "settings": ["osis"]}
 payment-cryptography: {"id": "Payment Cryptography", "protocol": "json", "signs_as": "payment-cryptography", "host": "controlplane.payment-cryptography.{region}.amazonaws.com", "target": "PaymentCryptographyControlPlane", "version": "1.0", "settings": ["controlplanepaymentcryptography", "paymentcryptography"]}
 pinpoint: {"id": "Pinpoint", "protocol": "rest-json", "signs_as": "mobiletargeting", "host": "pinpoint.{region}.amazonaws.com", "settings": ["pinpoint"]}
 pinpoint-sms-voice-v2: {"id": "Pinpoint SMS Voice V2", "protocol": "json", "signs_as": "sms-voice", "host": "sms-voice.{region}.amazonaws.com", "target": "PinpointSMSVoiceV2", "version": "1.0", "settings": ["pinpointsmsvoicev2", "smsvoice"]}
+pipes: {"id": "Pipes", "protocol": "rest-json", "signs_as": "pipes", "host": "pipes.{region}.amazonaws.com", "settings": ["pipes"]}
 qbusiness: {"id": "QBusiness", "protocol": "rest-json", "signs_as": "qbusiness", "host": "qbusiness.{region}.api.aws", "settings": ["qbusiness"]}
 quicksight: {"id": "QuickSight", "protocol": "rest-json", "signs_as": "quicksight", "host": "quicksight.{region}.amazonaws.com", "settings": ["quicksight"]}
 ram: {"id": "RAM", "protocol": "rest-json", "signs_as": "ram", "host": "ram.{region}.amazonaws.com", "settings": ["ram"]}
 rbin: {"id": "rbin", "protocol": "rest-json", "signs_as": "rbin", "host": "rbin.{region}.amazonaws.com", "settings": ["rbin"]}
 rds: {"id": "RDS", "protocol": "query", "signs_as": "rds", "host": "rds.{region}.amazonaws.com", "version": "2014-10-31", "settings": ["db", "rds"]}
 redshift: {"id": "Redshift", "protocol": "query", "signs_as": "redshift", "host": "redshift.{region}.amazonaws.com", "version": "2012-12-01", "settings": ["redshift"]}
+redshift-data: {"id": "Redshift Data", "protocol": "json", "signs_as": "redshift-data", "host": "redshift-data.{region}.amazonaws.com", "target": "RedshiftData", "version": "1.1", "settings": ["redshiftdata"]}
 redshift-serverless: {"id": "Redshift Serverless", "protocol": "json", "signs_as": "redshift-serverless", "host": "redshift-serverless.{region}.amazonaws.com", "target": "RedshiftServerless", "version": "1.1", "settings": ["redshiftserverless"]}
+rekognition: {"id": "Rekognition", "protocol": "json", "signs_as": "rekognition", "host": "rekognition.{region}.amazonaws.com", "target": "RekognitionService", "version": "1.1", "settings": ["rekognition"]}
 resiliencehub: {"id": "resiliencehub", "protocol": "rest-json", "signs_as": "resiliencehub", "host": "resiliencehub.{region}.amazonaws.com", "settings": ["resiliencehub"]}
 resource-explorer-2: {"id": "Resource Explorer 2", "protocol": "rest-json", "signs_as": "resource-explorer-2", "host": "resource-explorer-2.{region}.amazonaws.com", "settings": ["resourceexplorer2"]}
+resource-groups: {"id": "Resource Groups", "protocol": "rest-json", "signs_as": "resource-groups", "host": "resource-groups.{region}.amazonaws.com", "settings": ["resourcegroups"]}
 rolesanywhere: {"id": "RolesAnywhere", "protocol": "rest-json", "signs_as": "rolesanywhere", "host": "rolesanywhere.{region}.amazonaws.com", "settings": ["rolesanywhere"]}
 route53: {"id": "Route 53", "protocol": "rest-xml", "signs_as": "route53", "host": "route53.amazonaws.com", "home": "us-east-1", "settings": ["route53"]}
 route53-recovery-control-config: {"id": "Route53 Recovery Control Config", "protocol": "rest-json", "signs_as": "route53-recovery-control-config", "host": "route53-recovery-control-config.us-west-2.amazonaws.com", "home": "us-west-2", "settings": ["route53recoverycontrolconfig"]}
+route53-recovery-readiness: {"id": "Route53 Recovery Readiness", "protocol": "rest-json", "signs_as": "route53-recovery-readiness", "host": "route53-recovery-readiness.{region}.amazonaws.com", "settings": ["route53recoveryreadiness"]}
 route53profiles: {"id": "Route53Profiles", "protocol": "rest-json", "signs_as": "route53profiles", "host": "route53profiles.{region}.amazonaws.com", "settings": ["route53profiles"]}
 route53resolver: {"id": "Route53Resolver", "protocol": "json", "signs_as": "route53resolver", "host": "route53resolver.{region}.amazonaws.com", "target": "Route53Resolver", "version": "1.1", "settings": ["route53resolver"]}
+rum: {"id": "RUM", "protocol": "rest-json", "signs_as": "rum", "host": "rum.{region}.amazonaws.com", "settings": ["rum"]}
+s3: {"id": "S3", "protocol": "rest-xml", "signs_as": "s3", "host": "s3.{region}.amazonaws.com", "settings": ["s3"]}
 s3files: {"id": "S3Files", "protocol": "rest-json", "signs_as": "s3files", "host": "s3files.{region}.api.aws", "settings": ["s3files"]}
 s3outposts: {"id": "S3Outposts", "protocol": "rest-json", "signs_as": "s3-outposts", "host": "s3-outposts.{region}.amazonaws.com", "settings": ["s3outposts"]}
 s3tables: {"id": "S3Tables", "protocol": "rest-json", "signs_as": "s3tables", "host": "s3tables.{region}.amazonaws.com", "settings": ["s3tables"]}
 s3vectors: {"id": "S3Vectors", "protocol": "rest-json", "signs_as": "s3vectors", "host": "s3vectors.{region}.api.aws", "settings": ["s3vectors"]}
 sagemaker: {"id": "SageMaker", "protocol": "json", "signs_as": "sagemaker", "host": "api.sagemaker.{region}.amazonaws.com", "target": "SageMaker", "version": "1.1", "settings": ["apisagemaker", "sagemaker"]}
+scheduler: {"id": "Scheduler", "protocol": "rest-json", "signs_as": "scheduler", "host": "scheduler.{region}.amazonaws.com", "settings": ["scheduler"]}
 schemas: {"id": "schemas", "protocol": "rest-json", "signs_as": "schemas", "host": "schemas.{region}.amazonaws.com", "settings": ["schemas"]}
+secretsmanager: {"id": "Secrets Manager", "protocol": "json", "signs_as": "secretsmanager", "host": "secretsmanager.{region}.amazonaws.com", "target": "secretsmanager", "version": "1.1", "settings": ["secretsmanager"]}
 securityhub: {"id": "SecurityHub", "protocol": "rest-json", "signs_as": "securityhub", "host": "securityhub.{region}.amazonaws.com", "settings": ["securityhub"]}
 securitylake: {"id": "SecurityLake", "protocol": "rest-json", "signs_as": "securitylake", "host": "securitylake.{region}.amazonaws.com", "settings": ["securitylake"]}
 servicecatalog: {"id": "Service Catalog", "protocol": "json", "signs_as": "servicecatalog", "host": "servicecatalog.{region}.amazonaws.com", "target": "AWS242ServiceCatalogService", "version": "1.1", "settings": ["servicecatalog"]}
 servicecatalog-appregistry: {"id": "Service Catalog AppRegistry", "protocol": "rest-json", "signs_as": "servicecatalog", "host": "servicecatalog-appregistry.{region}.amazonaws.com", "settings": ["servicecatalogappregistry"]}
 servicediscovery: {"id": "ServiceDiscovery", "protocol": "json", "signs_as": "servicediscovery", "host": "servicediscovery.{region}.amazonaws.com", "target": "Route53AutoNaming_v20170314", "version": "1.1", "settings": ["servicediscovery"]}
+ses: {"id": "SES", "protocol": "query", "signs_as": "ses", "host": "email.{region}.amazonaws.com", "version": "2010-12-01", "settings": ["email", "ses"]}
+sesv2: {"id": "SESv2", "protocol": "rest-json", "signs_as": "ses", "host": "email.{region}.amazonaws.com", "settings": ["email", "sesv2"]}
 shield: {"id": "Shield", "protocol": "json", "signs_as": "shield", "host": "shield.us-east-1.amazonaws.com", "home": "us-east-1", "target": "AWSShield_20160616", "version": "1.1", "settings": ["shield"]}
+signer: {"id": "signer", "protocol": "rest-json", "signs_as": "signer", "host": "signer.{region}.amazonaws.com", "settings": ["signer"]}
+sns: {"id": "SNS", "protocol": "query", "signs_as": "sns", "host": "sns.{region}.amazonaws.com", "version": "2010-03-31", "settings": ["sns"]}
+sqs: {"id": "SQS", "protocol": "json", "signs_as": "sqs", "host": "sqs.{region}.amazonaws.com", "target": "AmazonSQS", "version": "1.0", "settings": ["sqs"]}
 ssm: {"id": "SSM", "protocol": "json", "signs_as": "ssm", "host": "ssm.{region}.amazonaws.com", "target": "AmazonSSM", "version": "1.1", "settings": ["ssm"]}
 ssm-contacts: {"id": "SSM Contacts", "protocol": "json", "signs_as": "ssm-contacts", "host": "ssm-contacts.{region}.amazonaws.com", "target": "SSMContacts", "version": "1.1", "settings": ["ssmcontacts"]}
 ssm-incidents: {"id": "SSM Incidents", "protocol": "rest-json", "signs_as": "ssm-incidents", "host": "ssm-incidents.{region}.amazonaws.com", "settings": ["ssmincidents"]}
 ssm-quicksetup: {"id": "SSM QuickSetup", "protocol": "rest-json", "signs_as": "ssm-quicksetup", "host": "ssm-quicksetup.{region}.amazonaws.com", "settings": ["ssmquicksetup"]}
 sso-admin: {"id": "SSO Admin", "protocol": "json", "signs_as": "sso", "host": "sso.{region}.amazonaws.com", "target": "SWBExternalService", "version": "1.1", "settings": ["sso", "ssoadmin"]}
+stepfunctions: {"id": "SFN", "protocol": "json", "signs_as": "states", "host": "states.{region}.amazonaws.com", "target": "AWSStepFunctions", "version": "1.0", "settings": ["sfn", "states", "stepfunctions"]}
 storagegateway: {"id": "Storage Gateway", "protocol": "json", "signs_as": "storagegateway", "host": "storagegateway.{region}.amazonaws.com", "target": "StorageGateway_20130630", "version": "1.1", "settings": ["storagegateway"]}
+swf: {"id": "SWF", "protocol": "json", "signs_as": "swf", "host": "swf.{region}.amazonaws.com", "target": "SimpleWorkflowService", "version": "1.0", "settings": ["swf"]}
+synthetics: {"id": "synthetics", "protocol": "rest-json", "signs_as": "synthetics", "host": "synthetics.{region}.amazonaws.com", "settings": ["synthetics"]}
 timestream-influxdb: {"id": "Timestream InfluxDB", "protocol": "json", "signs_as": "timestream-influxdb", "host": "timestream-influxdb.{region}.amazonaws.com", "target": "AmazonTimestreamInfluxDB", "version": "1.0", "settings": ["timestreaminfluxdb"]}
 timestream-query: {"id": "Timestream Query", "protocol": "json", "signs_as": "timestream", "host": "query.timestream.{region}.amazonaws.com", "target": "Timestream_20181101", "version": "1.0", "settings": ["querytimestream", "timestreamquery"]}
+timestream-write: {"id": "Timestream Write", "protocol": "json", "signs_as": "timestream", "host": "ingest.timestream.{region}.amazonaws.com", "target": "Timestream_20181101", "version": "1.0", "settings": ["ingesttimestream", "timestreamwrite"]}
+transcribe: {"id": "Transcribe", "protocol": "json", "signs_as": "transcribe", "host": "transcribe.{region}.amazonaws.com", "target": "Transcribe", "version": "1.1", "settings": ["transcribe"]}
 transfer: {"id": "Transfer", "protocol": "json", "signs_as": "transfer", "host": "transfer.{region}.amazonaws.com", "target": "TransferService", "version": "1.1", "settings": ["transfer"]}
 verifiedpermissions: {"id": "VerifiedPermissions", "protocol": "json", "signs_as": "verifiedpermissions", "host": "verifiedpermissions.{region}.amazonaws.com", "target": "VerifiedPermissions", "version": "1.0", "settings": ["verifiedpermissions"]}
 vpc-lattice: {"id": "VPC Lattice", "protocol": "rest-json", "signs_as": "vpc-lattice", "host": "vpc-lattice.{region}.amazonaws.com", "settings": ["vpclattice"]}

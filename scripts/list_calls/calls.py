@@ -36,7 +36,7 @@ def argument_name(protocol: str, name: str, shape: Any) -> str:
 def field_for(name: str, fields: dict[str, Any]) -> str | None:
     """An API's "identifier" is a provider's id or ARN."""
     plain = squashed(name)
-    spellings = [plain, *(plain.replace("identifier", ending) for ending in ("id", "arn"))]
+    spellings = [plain, *(plain.replace("identifier", ending) for ending in ("id", "arn")), plain.removesuffix("name")]
     by_spelling = {squashed(field): field for field in fields}
     return next((by_spelling[each] for each in spellings if each in by_spelling), None)
 
@@ -86,15 +86,23 @@ def members_below(protocol: str, shape: Any, depth: int) -> list[tuple[list[str]
     return found
 
 
-def reply_of(protocol: str, operation: Any, noun: list[str], fields: dict[str, Any], hint: Line) -> Line | None:
+def members_of_reply(protocol: str, operation: Any) -> tuple[list[str], list[tuple[list[str], str, Any]]]:
+    """With the path of the element that wraps them."""
     output = operation.output_shape
-    members = members_below(protocol, output, 2 if "payload" in output.serialization else 1) if output else []
+    if not output:
+        return [], []
+    top = [output.serialization["resultWrapper"]] if protocol == "query" else []
+    return top, members_below(protocol, output, 2 if "payload" in output.serialization else 1)
+
+
+def reply_of(protocol: str, operation: Any, noun: list[str], fields: dict[str, Any], hint: Line) -> Line | None:
+    top, members = members_of_reply(protocol, operation)
     lists = [each for each in members if each[2].type_name == "list"]
     if len(lists) > 1:
         lists = [each for each in lists if noun[-1][:-1] in each[1].lower() or each[1] == "items"]
     if len(lists) != 1:
         return None
-    [(path, _, listed)], top = lists, [output.serialization["resultWrapper"]] if protocol == "query" else []
+    [(path, _, listed)] = lists
     if not protocol.endswith("json") and not listed.serialization.get("flattened"):
         path = [*path, listed.member.serialization.get("name", "member")]
     line: Line = {"each": ".".join(top + path)}
@@ -104,14 +112,21 @@ def reply_of(protocol: str, operation: Any, noun: list[str], fields: dict[str, A
             return None
     elif listed.member.type_name != "string":
         return None
-    arguments = operation.input_shape.members if operation.input_shape else {}
-    if asked := next((name for name in arguments if name.lower() in _TOKENS), None):
-        tokens = sorted((each for each in members if each[1].lower() in _TOKENS), key=lambda each: "ext" not in each[1])
-        if not tokens:
-            return None
-        place = "query" if arguments[asked].serialization.get("location") == "querystring" else "body"
-        line["next"] = {"from": ".".join(top + tokens[0][0]), place: argument_name(protocol, asked, arguments[asked])}
     return line
+
+
+def paging_of(protocol: str, operation: Any) -> Line | None:
+    """None if the call has pages, and its reply does not name the next."""
+    arguments = operation.input_shape.members if operation.input_shape else {}
+    asked = next((name for name in arguments if name.lower() in _TOKENS), None)
+    if asked is None:
+        return {}
+    top, members = members_of_reply(protocol, operation)
+    tokens = sorted((each for each in members if each[1].lower() in _TOKENS), key=lambda each: "ext" not in each[1])
+    if not tokens:
+        return None
+    place = "query" if arguments[asked].serialization.get("location") == "querystring" else "body"
+    return {"next": {"from": ".".join(top + tokens[0][0]), place: argument_name(protocol, asked, arguments[asked])}}
 
 
 def item_of(protocol: str, item: Any, noun: list[str], fields: dict[str, Any], hint: Line) -> Line:
@@ -134,7 +149,8 @@ def item_of(protocol: str, item: Any, noun: list[str], fields: dict[str, Any], h
     }
 
 
-def line_for(model: Any, noun: list[str], block: Any, hint: Line) -> Line | None:
+def line_for(model: Any, noun: list[str], block: Any, hint: Line, only_names: bool) -> Line | None:
+    """Names are looked for anywhere in a reply, so for them its shape does not matter."""
     protocol, operation = protocol_of(model), operation_for(model, noun, hint)
     if not protocol or not operation:
         return None
@@ -144,10 +160,11 @@ def line_for(model: Any, noun: list[str], block: Any, hint: Line) -> Line | None
         if field.get("type") == "string" and name != "id" and (field.get("required") or field.get("optional"))
     }
     request = request_of(protocol, operation, fields, hint)
-    reply = reply_of(protocol, operation, noun, fields, hint)
-    if request is None or reply is None:
+    reply = {} if only_names else reply_of(protocol, operation, noun, fields, hint)
+    paging = paging_of(protocol, operation)
+    if request is None or reply is None or paging is None:
         return None
-    line = {"service": model.service_name, "call": operation.name} | request | reply
+    line = {"service": model.service_name, "call": operation.name} | request | reply | paging
     line |= {key: hint.get(key) for key in ("key", "where")}
     if unknown := set(hint.get("key", [])) - block["attributes"].keys() - block.get("block_types", {}).keys():
         raise ValueError(f"{'_'.join(noun)} has no {unknown}")

@@ -4,6 +4,7 @@
 services:
   amp: [prometheus]
   apigateway: [api_gateway]
+  autoscaling: [launch]
   bedrock-agentcore-control: [bedrockagentcore]
   cognito-identity: [cognito]
   cognito-idp: [cognito]
@@ -11,7 +12,7 @@ services:
   ds: [directory_service]
   ec2: [ebs, vpc]
   elasticbeanstalk: [elastic_beanstalk]
-  elbv2: [lb]
+  elbv2: [alb, lb]
   events: [cloudwatch_event]
   kafka: [msk]
   kafkaconnect: [mskconnect]
@@ -87,6 +88,31 @@ types:
   aws_vpclattice_service_network_service_association: {key: [service_network_identifier, service_identifier]}
   aws_vpclattice_service_network_vpc_association: {key: [service_network_identifier, vpc_identifier]}
   aws_vpn_gateway: {key: [vpc_id]}
+
+# The same, for the types of which only the names are listed.
+names:
+  aws_alb: {call: DescribeLoadBalancers}
+  aws_cloudwatch_event_rule: {with: {EventBusName: "{event_bus_name}"}}
+  aws_cloudwatch_log_group: {call: DescribeLogGroups}
+  aws_cloudwatch_metric_alarm: {call: DescribeAlarms}
+  aws_docdb_cluster: &clusters {call: DescribeDBClusters}
+  aws_docdb_cluster_instance: &instances {call: DescribeDBInstances}
+  aws_docdb_cluster_parameter_group: &cluster_parameters {call: DescribeDBClusterParameterGroups}
+  aws_docdb_subnet_group: &subnet_groups {call: DescribeDBSubnetGroups}
+  aws_elb: {call: DescribeLoadBalancers}
+  aws_lambda_permission: {call: GetPolicy}
+  aws_launch_configuration: {call: DescribeLaunchConfigurations}
+  aws_lb: {call: DescribeLoadBalancers}
+  aws_neptune_cluster: *clusters
+  aws_neptune_cluster_instance: *instances
+  aws_neptune_cluster_parameter_group: *cluster_parameters
+  aws_neptune_parameter_group: {call: DescribeDBParameterGroups}
+  aws_neptune_subnet_group: *subnet_groups
+  aws_rds_cluster: *clusters
+  aws_rds_cluster_instance: *instances
+  aws_rds_cluster_parameter_group: *cluster_parameters
+  aws_sagemaker_endpoint_configuration: {call: ListEndpointConfigs}
+  aws_swf_domain: {with: {registrationStatus: REGISTERED}}
 
 # Their names lead to a call that lists something else, only a part of them, or things that are done and not kept.
 none:

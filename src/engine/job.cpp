@@ -140,6 +140,12 @@ Preview Job::preview(Operation operation, const Write& write) const {
   return connection_->backend().preview(change_for(operation, write));
 }
 
+void Job::warn(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    run_.warn({ErrorKind::terminal, fmt::format("{}: {}", row_.id, scrubbed(warning)), "", subject_.position});
+  }
+}
+
 void Job::describe(const policy::Decision& decision, const Write& write) {
   row_.uid = observed_.uid;
   row_.waiting_for.clear();
@@ -149,6 +155,8 @@ void Job::describe(const policy::Decision& decision, const Write& write) {
   row_.changes.insert(row_.changes.end(), write.preview.changes.begin(), write.preview.changes.end());
   row_.notes = write.preview.notes;
   if (write.preview.advice) run_.advise(row_.id, *write.preview.advice);
+  warn(write.preview.warnings);
+  if (parts_) row_.details = parts_->rows();
   if (decision.operation == Operation::update) {
     for (const Conflict& conflict : write.preview.conflicts) note_takeover(conflict, row_.changes, row_.notes);
   }
@@ -302,9 +310,7 @@ void Job::carry_out(Write write, std::optional<Ledger::Ticket> ticket) {
   subject_.record = run_.records.find(subject_.slot);
   if (failure) return on_write_failure(write.operation, merged_error(*failure), last_memo || parts_);
 
-  for (const std::string& warning : written.warnings) {
-    run_.warn({ErrorKind::terminal, fmt::format("{}: {}", row_.id, scrubbed(warning)), "", subject_.position});
-  }
+  warn(written.warnings);
   write.record.memo = written.memo.value_or(last_memo.value_or(write.record.memo));
   write.record.entries = std::move(write.entries.after);
   failure = failure_of([&] {

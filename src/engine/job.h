@@ -86,6 +86,7 @@ class Job {
   void wait_for(const std::string& what);
   void finish();
   void give_up(Error error);
+  void warn(const std::vector<std::string>& warnings);
   std::string scrubbed(std::string_view text) const;
 
   Run& run_;

@@ -251,7 +251,15 @@ std::map<std::string, PartBook::PartStep> PartBook::decide(const std::vector<Par
     if (const auto why = kept.find(step.record.slot); why != kept.end()) {
       step = {step.subject, step.record, {Action::abandon, why->second}};
     }
+    const auto earlier = static_cast<std::ptrdiff_t>(review.changes.size());
     part.is_declared ? describe_declared(part, step, review) : describe_leaving(part, step, review);
+    review.rows.push_back({.id = step.subject.id,
+                           .action = step.waits ? Action::wait : step.decision.action,
+                           .label = step.record.label,
+                           .reason = step.decision.reason,
+                           .changes = {review.changes.begin() + earlier, review.changes.end()},
+                           .notes = part.preview.notes,
+                           .writes = step.decision.operation.has_value() && !step.waits});
     steps.emplace(part.address, std::move(step));
   }
   return steps;
@@ -261,6 +269,7 @@ PartsReview PartBook::review(const std::vector<Part>& parts, const std::map<std:
   PartsReview review;
   steps_ = decide(parts, needed, review);
   approved_ = review.changes;
+  rows_ = std::move(review.rows);
   for (const Part& part : parts) {
     const PartStep& step = steps_.at(part.address);
     if (part.is_declared || step.stays || step.decision.action == Action::remove) continue;

@@ -23,6 +23,7 @@ struct PartsReview {
   std::vector<std::string> notes;
   std::vector<Error> refusals;
   std::vector<Departure> departures;
+  std::vector<Row> rows;
   bool creates = false;
 };
 
@@ -39,6 +40,7 @@ class PartBook final : public PartRules {
 
   // `needed` says why some have to stay; without it, that is worked out among these parts.
   PartsReview review(const std::vector<Part>& parts, const std::map<std::string, std::string>* needed = nullptr);
+  const std::vector<Row>& rows() const { return rows_; }  // of the last review
   std::vector<ownership::Leaver> leavers(const std::vector<Part>& parts) const;
   void store();                                 // the records of the last review, as they are before any write
   void settle(const std::vector<Part>& parts);  // after the write, with those that remain
@@ -81,6 +83,7 @@ class PartBook final : public PartRules {
   std::map<std::string, RecordBook::Shared> records_;  // by address
   std::map<std::string, PartStep> steps_;
   std::vector<FieldChange> approved_;
+  std::vector<Row> rows_;
   std::set<std::string> replaced_;  // by address
   const Undoable* undone_ = nullptr;
   policy::WhyLeft why_left_;

@@ -86,7 +86,7 @@ void Run::announce(Progress::Step step, const Row& row) {
 
 void Run::warn(Error warning) {
   const Lock lock(mutex_);
-  warnings_.push_back(std::move(warning));
+  if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(std::move(warning));
 }
 
 void Run::advise(const std::string& id, const Error& advice) {

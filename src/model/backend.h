@@ -175,6 +175,7 @@ struct Preview {
   std::optional<Value> memo;           // replaces Record::memo, before any write
   std::any detail;                     // the backend's own, handed to write
   std::optional<Error> advice;         // a plan gives it once, however many resources have it
+  std::vector<std::string> warnings;
 };
 
 struct Written {

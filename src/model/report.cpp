@@ -29,6 +29,7 @@ Value row_to_value(const Row& row) {
                             {"reason", row.reason},
                             {"writes", row.writes}});
   for (const Row& part : row.parts) value.edit("parts").push_back(row_to_value(part));
+  for (const Row& part : row.details) value.edit("parts").push_back(row_to_value(part));
   return value;
 }
 

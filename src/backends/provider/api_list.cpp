@@ -77,6 +77,11 @@ Value page_of(Cloud& cloud, const aws::Service& service, const std::string& regi
 }  // namespace
 
 std::optional<ApiList> ApiList::of(const std::string& type) {
+  std::optional<ApiList> list = for_names(type);
+  return list && list->line_.contains("each") ? list : std::nullopt;
+}
+
+std::optional<ApiList> ApiList::for_names(const std::string& type) {
   Value line = type.starts_with("aws_") ? catalog::load_line(api_lists_file, type) : Value();
   return line.is_null() ? std::nullopt : std::optional(ApiList(std::move(line)));
 }
@@ -110,17 +115,34 @@ void ApiList::add_items(const Value& page, std::vector<Item>& items) const {
 }
 
 std::vector<ApiList::Item> ApiList::fetch(const Reader& reader, const Value& fields) const {
+  std::vector<Item> items;
+  for (const Value& page : pages(reader, fields)) add_items(page, items);
+  return items;
+}
+
+std::string ApiList::text(const Reader& reader, const Value& fields) const {
+  try {
+    return join(strings_in(Value::list(pages(reader, fields))), "\n");
+  } catch (const Failure& failure) {
+    // A parent that is missing, or that has no such document, has no names.
+    const Error& error = failure.error();
+    const bool is_missing = says_any(error.message, {"NotFound", "NoSuchEntity"}, fields);
+    if (error.kind != ErrorKind::terminal || arguments().empty() || !is_missing) throw;
+    return {};
+  }
+}
+
+Value::Items ApiList::pages(const Reader& reader, const Value& fields) const {
   const aws::Service service = service_named(line_["service"].str());
   const std::string& home = reader.type().entry().home_region;
   const std::string region = home.empty() ? reader.scope(Value::map())["@region"].str() : home;
   aws::ApiRequest request = first_request(line_, fields);
   const Value& next = line_["next"];
-  std::vector<Item> items;
+  Value::Items all;
   for (std::set<std::string> tokens;;) {
-    const Value page = page_of(reader.cloud(), service, region, request);
-    add_items(page, items);
+    const Value& page = all.emplace_back(page_of(reader.cloud(), service, region, request));
     const std::string token = next.is_null() ? "" : text_at(page, next["from"].str());
-    if (token.empty() || !tokens.insert(token).second) return items;
+    if (token.empty() || !tokens.insert(token).second) return all;
     if (next.contains("query")) request.query.set(next["query"].str(), token);
     if (next.contains("body")) request.body.set(next["body"].str(), token);
   }

@@ -17,6 +17,7 @@ class ApiList {
   };
 
   static std::optional<ApiList> of(const std::string& type);
+  static std::optional<ApiList> for_names(const std::string& type);  // it may give no items, and only text()
 
   std::string name() const;  // "apigateway:GetUsagePlans"
   Names arguments() const;   // the fields that the call needs
@@ -24,9 +25,11 @@ class ApiList {
 
   // All pages. A terminal error says that the call cannot be made, or that AWS did not accept it.
   std::vector<Item> fetch(const Reader& reader, const Value& fields) const;
+  std::string text(const Reader& reader, const Value& fields) const;  // each text in its pages, on a line
 
  private:
   explicit ApiList(Value line) : line_(std::move(line)) {}
+  Value::Items pages(const Reader& reader, const Value& fields) const;
   void add_items(const Value& page, std::vector<Item>& items) const;
 
   Value line_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/provider/api_list.h"
 #include "backends/provider/derived.h"
 #include "backends/provider/proof.h"
 #include "backends/provider/ways/way.h"
@@ -44,6 +45,7 @@ constexpr std::array ways{
     Way{by_api_list, Way::Needs::doubt, true},
     Way{by_name_tag, Way::Needs::open_case, false},
     Way{by_tag_index, Way::Needs::open_case, false},
+    Way{by_made_up_name, Way::Needs::key, false},
     Way{by_weak_key, Way::Needs::key, true},
 };
 
@@ -61,6 +63,7 @@ NameParts scopes_beyond(const NaturalKey& key, const NameParts& parts) {
 
 Inquiry inquiry_for(const Reader& reader, const Query& query) {
   Inquiry inquiry{reader, query, NaturalKey::of(reader.type(), query.fields)};
+  inquiry.pattern = query.pattern ? query.pattern : prefix_pattern(reader.type(), query.fields);
   const std::optional<NaturalKey>& key = inquiry.key;
   if (query.find.contains("id") || !has_general_ways(reader.type(), key)) return inquiry;
   if (key && scopes_beyond(*key, name_parts(reader.type(), query.fields)).empty()) return inquiry;
@@ -74,7 +77,7 @@ Inquiry inquiry_for(const Reader& reader, const Query& query) {
 bool is_key_known(const Inquiry& inquiry) {
   const bool has_members = !inquiry.type().entry().members.empty();
   if (has_members && identifying_fields(inquiry.type(), inquiry.query.fields).contains_unknown()) return false;
-  return (!inquiry.key || inquiry.key->is_known()) && inquiry.likely.is_known();
+  return (!inquiry.key || inquiry.key->is_known()) && inquiry.likely.is_known() && can_list_names(inquiry);
 }
 
 Finding conclude(const Inquiry& inquiry, const Answer& best) {
@@ -90,8 +93,7 @@ Finding conclude(const Inquiry& inquiry, const Answer& best) {
   if (type.is_always_new()) return unshown("each create of this type makes a new object");
   if (best.kind == Answer::Kind::cannot_tell) return unshown(best.text.empty() ? "it declares no key" : best.text);
   if (!has_lead) return unshown(fmt::format("its import id may not be made of {}", best.text));
-  const bool is_sure = best.kind == Answer::Kind::absent;
-  return {.absent = is_sure ? Absent::shown_by("by " + best.text) : Absent::suggested_by("by " + best.text)};
+  return {.absent = absence_by(best)};
 }
 
 }  // namespace
@@ -139,6 +141,7 @@ Finding look_for(const Reader& reader, const Query& query) {
 bool can_be_looked_for(const ResourceType& type, const Value& fields, const Value& find) {
   const std::optional<NaturalKey> key = NaturalKey::of(type, fields);
   if (find.size() != 0 || find.is_unknown() || key || type.can_be_found_by_tags()) return true;
+  if (prefix_pattern(type, fields) && ApiList::for_names(type.name())) return true;
   if (!has_general_ways(type, key)) return !type.entry().members.empty();
   const Names declared = declared_names(fields);
   return fits_derived_id(type, declared) || fits_data_source(type, declared) ||
@@ -200,6 +203,19 @@ bool has_declared_key(const ResourceType& type, const Query& query, const Object
   if (!own.empty()) return own.back().value.is_unknown() || differing_parts(own, object, Unread::agrees).empty();
   const Value& name = query.fields[type.tags()]["Name"];
   return !name.is_string() || object.tags["Name"] == name;
+}
+
+std::optional<Object> by_reference(const Reader& reader, const Value& fields, const std::string& reference) {
+  const bool is_arn = reference.starts_with("arn:");
+  // An ARN names its service, and some providers wait long for what is missing.
+  const std::string& arn_type = reader.type().entry().arn_type;
+  const std::string service = ":" + arn_type.substr(0, arn_type.find(':')) + ":";
+  if (is_arn && !arn_type.empty() && reference.find(service) == std::string::npos) return std::nullopt;
+  for (const std::string& id : is_arn ? ids_from_arn(reference) : Names{reference}) {
+    std::optional<Object> object = read_assigned_id(reader, fields, id);
+    if (object && is_spelt(*object, reference)) return object;
+  }
+  return std::nullopt;
 }
 
 Reader reader_for(Cloud& cloud, const std::string& type, const Value& fields) {

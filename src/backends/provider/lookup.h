@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/provider/name_pattern.h"
 #include "backends/provider/reader.h"
 #include "model/proof.h"
 
@@ -31,6 +32,17 @@ struct Query {
   bool has_only_key = false;  // `fields` are too few to know an object by all its declared values
   // Whether this run has just made the object with that id, so that nobody else has put anything into it.
   std::function<bool(const std::string& id)> is_new;
+  std::optional<NamePattern> pattern;  // for a name that is left out of `fields`; a declared prefix gives its own
+};
+
+// A look met objects, and cannot say which of them is meant.
+class Doubt : public Failure {
+ public:
+  Doubt(Error error, Objects objects, std::optional<Absent> absent = {})
+      : Failure(std::move(error)), candidates(std::move(objects)), otherwise(std::move(absent)) {}
+
+  Objects candidates;
+  std::optional<Absent> otherwise;  // set if it may be none of them: what the look then shows
 };
 
 struct Finding {
@@ -42,7 +54,7 @@ struct Finding {
   Absent absent;         // with no object: whether the look would have found another tool's
 };
 
-// Tries each of the ways in ways/. Several matches are thrown, as is a read that fails.
+// Tries each of the ways in ways/. It throws a Doubt, or the error of a read that fails.
 Finding look_for(const Reader& reader, const Query& query);
 
 bool can_be_looked_for(const ResourceType& type, const Value& fields, const Value& find);
@@ -55,6 +67,9 @@ Value identifying_fields(const ResourceType& type, const Value& fields);
 
 // Whether the query would still describe this object. It makes no call, and a key that is not known yet does.
 bool has_declared_key(const ResourceType& type, const Query& query, const Object& object);
+
+// By what another object holds to refer to it: an id, a name or an ARN. Nothing if that is of no object of this type.
+std::optional<Object> by_reference(const Reader& reader, const Value& fields, const std::string& reference);
 
 // For the region that the fields name, if they name one.
 Reader reader_for(Cloud& cloud, const std::string& type, const Value& fields);

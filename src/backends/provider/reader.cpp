@@ -16,15 +16,6 @@ namespace {
 
 constexpr std::size_t reads_at_once = 8;
 
-// The ways in which an ARN is written as an import id, the likeliest first.
-Names ids_from_arn(const std::string& arn) {
-  const Names parts = split(arn, ':');
-  if (parts.size() < 6) return {arn, last_part_of(arn)};
-  const std::string resource = join({parts.begin() + 5, parts.end()}, ":");
-  if (parts[2] == "ec2") return {last_part_of(resource)};
-  return {arn, resource.substr(resource.find_first_of("/:") + 1), last_part_of(resource)};
-}
-
 // An `arn` that can be set is another object's.
 std::string own_arn(const ResourceType& type, const Value& state) {
   for (const std::string_view name : {"arn", "self_link"}) {
@@ -50,6 +41,14 @@ std::string likely_uid(const ResourceType& type, const Value& state, const std::
 }
 
 }  // namespace
+
+Names ids_from_arn(const std::string& arn) {
+  const Names parts = split(arn, ':');
+  if (parts.size() < 6) return {arn, last_part_of(arn)};
+  const std::string resource = join({parts.begin() + 5, parts.end()}, ":");
+  if (parts[2] == "ec2") return {last_part_of(resource)};
+  return {arn, resource.substr(resource.find_first_of("/:") + 1), last_part_of(resource)};
+}
 
 bool has_tags(const Object& object, const Value& tags) {
   return std::all_of(tags.members().begin(), tags.members().end(),

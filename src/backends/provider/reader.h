@@ -65,5 +65,6 @@ class Reader {
 };
 
 bool has_tags(const Object& object, const Value& tags);
+Names ids_from_arn(const std::string& arn);  // the ways to write it as an import id, the likeliest first
 
 }  // namespace graft::provider

@@ -47,6 +47,14 @@ std::string describe_diagnostic(const Value& diagnostic) {
   return text;
 }
 
+// The others come of how graft runs tofu, or say only that a check has to wait.
+bool is_for_the_author(const Value& diagnostic) {
+  const std::string& summary = diagnostic["summary"].str();
+  return diagnostic["severity"].str() == "warning" && diagnostic["range"]["filename"].str().find("zzzz_graft") == std::string::npos &&
+         summary != "Resource targeting is in effect" && summary != "Applied changes may be incomplete" &&
+         !summary.ends_with("known after apply");
+}
+
 }  // namespace
 
 Error classify_diagnostic(const Value& diagnostic, const plugin::FailedCall& call) {
@@ -106,9 +114,10 @@ std::string Tofu::pull_state() const {
   return is_blank ? "" : text;
 }
 
-void Tofu::stream(std::vector<std::string> arguments, const std::function<void(const Value&)>& on_event) const {
+std::vector<std::string> Tofu::stream(std::vector<std::string> arguments, const std::function<void(const Value&)>& on_event) const {
   const std::string verb = arguments.front();
   Value::Items errors;
+  std::vector<std::string> warnings;
   std::string unread;
   const auto take_lines = [&](std::string_view bytes) {
     unread += bytes;
@@ -118,11 +127,12 @@ void Tofu::stream(std::vector<std::string> arguments, const std::function<void(c
       if (!line.starts_with('{')) continue;
       const Value event = input::parse_json(std::move(line), name_ + "'s output");
       if (event["diagnostic"]["severity"].str() == "error") errors.push_back(event["diagnostic"]);
+      if (is_for_the_author(event["diagnostic"])) warnings.push_back(on_one_line(describe_diagnostic(event["diagnostic"])));
       if (on_event) on_event(event);
     }
   };
   const process::Outcome outcome = process::run(command(std::move(arguments)), {.on_output = take_lines});
-  if (outcome.code == 0) return;
+  if (outcome.code == 0) return warnings;
   constexpr std::size_t most_shown = 5;
   std::vector<std::string> texts;
   for (const Value& error : errors) texts.push_back(describe_diagnostic(error));

@@ -34,8 +34,8 @@ class Tofu {
 
   // Both throw TofuFailure.
   std::string run(std::vector<std::string> arguments) const;  // returns the standard output
-  // For a command with -json: each line that it prints is an event.
-  void stream(std::vector<std::string> arguments, const std::function<void(const Value&)>& on_event = {}) const;
+  // For a command with -json: each line that it prints is an event. Gives the warnings that concern the module's author.
+  std::vector<std::string> stream(std::vector<std::string> arguments, const std::function<void(const Value&)>& on_event = {}) const;
   // The backend's state; empty if it has none.
   std::string pull_state() const;
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "backends/provider/list_cache.h"
+#include "backends/provider/marker.h"
 #include "backends/provider/ways/way.h"
 
 namespace graft::provider {
@@ -26,6 +27,10 @@ Objects matches_of_key(const Inquiry& inquiry, const NaturalKey& declared) {
   const auto matching = [&](const Objects& objects) {
     Objects kept;
     std::ranges::copy_if(objects, std::back_inserter(kept), [&](const Object& each) { return key.matches(each); });
+    std::erase_if(kept, [&](const Object& each) {
+      const bool is_own = is_among(each.tags[marker_tag].str(), inquiry.query.markers);
+      return !is_own && has_another_prefix(inquiry.type(), inquiry.query.fields, each.state());
+    });
     if (!key.rule().exact) return kept;
     std::erase_if(kept, [&](const Object& each) { return !has_declared_values(inquiry, each); });
     return kept;

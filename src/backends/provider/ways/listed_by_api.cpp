@@ -134,19 +134,18 @@ class ApiLook {
     }
     if (is_keyed_) objects = those(objects, [&](const Object& each) { return has_key(each); });
     if (!is_keyed_) objects = those(objects, [&](const Object& each) { return resembles(each); });
-    if (!objects.empty() && !query_.heeds_weak_keys) {
-      return Answer::cannot_tell("with adopt: false it is made beside any that resembles it");
-    }
+    if (!objects.empty() && !query_.heeds_weak_keys) return Answer::cannot_tell(made_beside_any);
     if (is_keyed_) return one_of(objects, key_.empty() ? "its type" : "its " + join(key_, ", "));
     // What a new parent has, such as a gateway's default route table, came with it.
     const auto is_new_parent = [&](const NamePart& part) { return is_new(part.value.str()); };
     if (objects.empty() || std::ranges::any_of(inquiry_.likely.parts(), is_new_parent))
       return one_of({}, "its declared values");
-    fail(ErrorKind::terminal,
+    throw Doubt({ErrorKind::terminal,
          fmt::format("{} resembles this {}, which has no name to tell whether it is the same", ids_of(objects),
                      inquiry_.type().name()),
          fmt::format("adopt it with find: {{id: {}}}, or {}set adopt: false to create another", objects.front().id,
-                     inquiry_.type().tags().empty() ? "" : "declare a Name tag or "));
+                     inquiry_.type().tags().empty() ? "" : "declare a Name tag or ")},
+                objects, Absent::suggested_by("by its declared values"));
   }
 
   const Inquiry& inquiry_;
@@ -170,7 +169,7 @@ bool fits_api_list(const ResourceType& type, const Names& declared) {
 }
 
 Answer by_api_list(const Inquiry& inquiry) {
-  std::optional<ApiList> list = inquiry.is_guessed && !inquiry.key ? ApiList::of(inquiry.type().name()) : std::nullopt;
+  std::optional<ApiList> list = inquiry.is_guessed && !inquiry.key && !inquiry.pattern ? ApiList::of(inquiry.type().name()) : std::nullopt;
   return list ? ApiLook(inquiry, std::move(*list)).run() : Answer();
 }
 

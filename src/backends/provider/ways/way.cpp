@@ -20,12 +20,16 @@ std::string ids_of(const Objects& objects) {
   return join_some(ids, most_listed);
 }
 
+Absent absence_by(const Answer& answer) {
+  if (answer.kind == Answer::Kind::cannot_tell) return Absent::not_looked_for(answer.text);
+  return (answer.kind == Answer::Kind::absent ? Absent::shown_by : Absent::suggested_by)("by " + answer.text);
+}
+
 Answer only_match(const Inquiry& inquiry, const Objects& matches, const std::string& means, Answer otherwise) {
   if (matches.empty()) return otherwise;
   if (matches.size() == 1) return Answer::found(matches.front(), means);
-  fail(ErrorKind::terminal,
-       fmt::format("{} objects of type {} match {}: {}", matches.size(), inquiry.type().name(), means, ids_of(matches)),
-       "name the right one with find.id");
+  throw Doubt({.message = fmt::format("{} objects of type {} match {}: {}", matches.size(), inquiry.type().name(), means, ids_of(matches)),
+       .hint = "name the right one with find.id"}, matches);
 }
 
 bool tells_objects_apart(const ResourceType& type, const NamePart& part) {

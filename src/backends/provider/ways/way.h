@@ -21,6 +21,7 @@ struct Inquiry {
   std::optional<NaturalKey> key;
   LikelyKey likely;         // empty unless `is_guessed`
   bool is_guessed = false;  // neither the catalog nor an identity gives its whole key
+  std::optional<NamePattern> pattern;
 
   mutable std::map<std::string, Guess> imported;  // by id
 
@@ -47,8 +48,13 @@ struct Answer {
   static Answer cannot_tell(std::string why) { return {Kind::cannot_tell, std::move(why)}; }
 };
 
+inline constexpr const char* made_beside_any = "with adopt: false it is made beside any that resembles it";
+
+Absent absence_by(const Answer& answer);
 // The one match, or `otherwise`. Several are thrown.
 Answer only_match(const Inquiry& inquiry, const Objects& matches, const std::string& means, Answer otherwise = {});
+// For a way that is too weak to adopt on: the one with its marker, or `otherwise`. Any other is thrown.
+Answer among_weak_matches(const Inquiry& inquiry, Objects matches, Answer otherwise, const std::string& means);
 std::string ids_of(const Objects& objects);
 // The one among all of a list that the declaration means: by its name, else by what it cannot change, else by every
 // declared value. `given` holds the fields by which the list was asked for. Nothing if too little is declared.
@@ -80,7 +86,10 @@ Answer by_list_call(const Inquiry& inquiry);
 Answer by_api_list(const Inquiry& inquiry);
 Answer by_name_tag(const Inquiry& inquiry);
 Answer by_tag_index(const Inquiry& inquiry);
+Answer by_made_up_name(const Inquiry& inquiry);
 Answer by_weak_key(const Inquiry& inquiry);
+
+bool can_list_names(const Inquiry& inquiry);  // false while the list for its pattern lacks an argument
 
 // Whether a way could run for a declaration that has these fields. They make no call.
 bool fits_default_identity(const ResourceType& type, const Names& declared);

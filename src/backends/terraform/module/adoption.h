@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "backends/terraform/module/module.h"
+#include "backends/terraform/module/drawing.h"
+#include "backends/terraform/module/guesses.h"
+#include "backends/terraform/module/shifting.h"
 
 namespace graft::terraform {
 
@@ -14,10 +16,16 @@ inline constexpr std::size_t lookups_at_once = 8;
 // Looks for what a module's plans would create, and has it imported if it exists.
 class Adoption {
  public:
-  explicit Adoption(Module& module) : module_(module) {}
+  explicit Adoption(Module& module) : module_(module), guesses_(module) {}
 
+  // Refuses a part whose new key is another object's, unless that is a part which gives it up. Returns whether parts
+  // have moved to the addresses that now have their keys, so that the plan is out of date.
+  bool follow_keys(const Plan& plan);
   // Returns whether it found something, so that the plan is out of date.
   bool import_existing(const Plan& plan);
+  // For a plan in which that finds nothing: the ways that cost more, and then the verdict on its guesses.
+  // Returns the same. `overlay` is the plan's.
+  bool conclude(const Plan& plan, const Overlay& overlay);
   // Has each part that was to be imported by its remembered id looked for again. Returns whether there was one.
   bool doubt_imports();
   // Adds a removal for each part that exists outside the state, and that the module no longer declares.
@@ -30,12 +38,20 @@ class Adoption {
   std::set<std::string> yet_to_be_sought(const Plan& plan) const;
 
  private:
-  Sought seek(const PlannedChange& change, const Value& fields) const;
-  void follow_keys(const Plan& plan);
-  const PlannedChange* holder_of(const PlannedChange& change, const Match& match, const Plan& plan) const;
+  using Results = std::vector<std::pair<const PlannedChange*, Sought>>;
+
+  Sought seek(const PlannedChange& change, const Value& fields, const std::optional<provider::NamePattern>& drawn = {}) const;
+  void shift(const Moves& wanted, const Plan& plan);
+  std::string holder_of(const PlannedChange& change, const Match& match) const;
+  bool take_all(Results results, const Plan& plan);
+  bool follow_references(const Plan& plan);
+  bool draw_names(const Plan& plan, const Overlay& overlay);
   bool take(const PlannedChange& change, const Match& match, const Plan& plan);
 
   Module& module_;
+  Guesses guesses_;
+  std::optional<TrialDraw> draw_;
+  std::set<std::pair<std::string, std::string>> followed_;  // each address, with a reference that it was tried as
   std::map<std::string, std::string> doubted_;              // import ids, by address
   std::set<std::string> rekeyed_;                           // parts that an update gives another key
   std::map<std::string, std::pair<Value, Sought>> sought_;  // with the planned values that were looked for

@@ -68,7 +68,8 @@ Preview Convergence::preview() const {
   return {.changes = check_plan(*module_, planner_, planner_.plan()),
           .bookkeeping = must_write_state(),
           .planned = Value::map({{"outputs", planner_.plan().outputs}}),
-          .memo = to_value(module_->memo)};
+          .memo = to_value(module_->memo),
+          .warnings = planner_.plan().warnings};
 }
 
 Written Convergence::write(const Change& change) {
@@ -179,6 +180,10 @@ void Convergence::apply(Writer& writer, const Plan& plan) {
     part.is_made = false;
   }
   writer.apply_saved_plan(plan);
+  // An import sets an option as it likes: a database would be deleted with no final snapshot.
+  module_->amend(planner_.quiet().options());
+  writer.use_backend();
+  writer.journal();
 }
 
 std::vector<Part> Convergence::remaining_parts() const {

@@ -43,7 +43,8 @@ bool keep_attributes(Module& module, const PlannedChange& change, PartMemo& part
     const std::string* expression = module.block_of(change.address)->argument(difference.path);
     if (difference.cause == Cause::undeclared) {
       if (part.ignored.insert(difference.path).second) alters_plan = alters_plan || difference.is_material();
-    } else if (expression != nullptr && may_be_null(*expression) &&
+    } else if (expression != nullptr && may_be_null(*expression) && !difference.after.is_unknown() &&
+               !module.clashing[change.address].contains(difference.path) &&
                part.defaults[difference.path] != difference.before) {
       part.defaults.set(difference.path, difference.before);
       alters_plan = alters_plan || difference.is_material();

@@ -41,6 +41,7 @@ struct PartMemo {
   std::set<std::string> items;  // digests of the blocks that graft added, where these are no entries
   Value turned;                 // the pointers of an adopted one that graft turned; see provider/pointers.h
   Value withheld;               // digests of the secrets that adoption did not send, by attribute
+  std::set<std::string> drawn;  // attributes of an adopted one that hold a random value which was lost with its state
 
   // What is laid under the module's own arguments, so that tofu leaves alone what the module does not declare.
   // Each plan checks them against the live object; remembering them saves a second plan.

@@ -7,6 +7,7 @@
 #include "backends/provider/links.h"
 #include "backends/provider/meaning.h"
 #include "backends/provider/members.h"
+#include "backends/provider/name_pattern.h"
 #include "backends/provider/proof.h"
 #include "backends/terraform/module/tags.h"
 #include "backends/terraform/state/state.h"
@@ -71,7 +72,17 @@ const hcl::Block* Module::block_of(const std::string& address) {
 
 Value Module::fields_of(const PlannedChange& change) {
   const hcl::Block* block = block_of(change.address);
-  return block == nullptr || change.after.is_null() ? Value::map() : declared_fields(change.after, *block);
+  if (block == nullptr || change.after.is_null()) return Value::map();
+  Value fields = declared_fields(change.after, *block);
+  // Of a name and its prefix, the one that is set to null comes out unknown: the provider computes it from the other.
+  const std::optional<provider::ResourceType> type = objects.type_of(change.type);
+  for (const Member& prefix : type ? change.after.members() : Value::Members()) {
+    const std::string name = provider::field_made_from(*type, prefix.key);
+    if (name.empty()) continue;
+    if (fields[name].is_unknown() && !fields[prefix.key].str().empty()) fields.erase(name);
+    if (fields[prefix.key].is_unknown() && fields[name].is_string()) fields.erase(prefix.key);
+  }
+  return fields;
 }
 
 std::vector<Difference> Module::differences(const PlannedChange& change) {
@@ -112,6 +123,32 @@ void Module::forget(const std::vector<std::string>& addresses) {
   }
   workspace().forget(present);
   if (!memo.has_backend()) memo.state = workspace().state();
+}
+
+void Module::move(const std::map<std::string, std::string>& moves) {
+  PartMemos moved;
+  for (const auto& [from, to] : moves) moved[to] = std::move(memo.parts.extract(from).mapped());
+  memo.parts.merge(moved);
+  if (!workspace().state().empty()) workspace().replace_state(with_moves(workspace().state(), moves));
+  take_state();
+}
+
+void Module::amend(const std::map<std::string, Value>& attributes) {
+  const bool differs = std::ranges::any_of(attributes, [&](const auto& entry) {
+    const Value& stored = attributes_in_state(entry.first);
+    return !stored.is_null() && std::ranges::any_of(entry.second.members(), [&](const Member& each) { return stored[each.key] != each.value; });
+  });
+  if (!differs) return;
+  workspace().replace_state(with_attributes(workspace().state(), attributes));
+  take_state();
+}
+
+Module::Snapshot Module::snapshot() { return {memo, workspace().state(), workspace().has_unpushed_edits(), in_state_}; }
+
+void Module::restore(const Snapshot& snapshot) {
+  memo = snapshot.memo;
+  in_state_ = snapshot.in_state;
+  workspace().replace_state(snapshot.state, snapshot.is_edited);
 }
 
 Origin Module::origin_of(const std::string& address) const {

@@ -38,6 +38,17 @@ class Module {
   const Value& attributes_in_state(const std::string& address) const;  // null if it is not there
   const Value& outputs_in_state() const { return outputs_; }
   void forget(const std::vector<std::string>& addresses);  // drops them from the local state
+  void move(const std::map<std::string, std::string>& moves);  // gives parts other addresses: the new, by the old
+  void amend(const std::map<std::string, Value>& attributes);  // sets them in the local state, by address
+
+  struct Snapshot {
+    ModuleMemo memo;
+    std::string state;
+    bool is_edited = false;
+    std::map<std::string, Value> in_state;
+  };
+  Snapshot snapshot();
+  void restore(const Snapshot& snapshot);
 
   // Notes which object is at an address, and whether a pending create made it.
   PartMemo& recognise(const std::string& address, const std::string& type, const Value& attributes,
@@ -50,6 +61,8 @@ class Module {
   Leeway leeway_of(const PlannedChange& change);
   // The collections of these parts are hidden from tofu's plan, so what the module declares of them is kept here.
   std::map<std::string, Value> declared_collections;
+  // By address, the arguments that may not be set beside another that is, so that no live value is laid under them.
+  std::map<std::string, std::set<std::string>> clashing;
   Value declared_collection(const std::string& address, const provider::Collection& collection, const Value& planned);
 
  private:

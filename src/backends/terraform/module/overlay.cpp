@@ -90,6 +90,7 @@ void add_part(const std::string& text, const PartMemo& part, std::set<std::strin
     folder.data.edit(address.plain).edit("defaults").set(attribute.key, attribute.value);
   }
   block.ignored.insert(part.ignored.begin(), part.ignored.end());
+  block.ignored.insert(part.drawn.begin(), part.drawn.end());
   block.ignored.merge(frozen);
 }
 

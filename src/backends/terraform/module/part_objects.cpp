@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "backends/provider/aliases.h"
+#include "backends/provider/api_list.h"
+#include "backends/provider/collections.h"
 #include "backends/provider/links.h"
-#include "backends/provider/lookup.h"
 #include "backends/provider/natural_key.h"
 #include "backends/provider/proof.h"
 #include "backends/provider/recheck.h"
@@ -86,6 +87,29 @@ Sought::Awaits awaited_in(const provider::ResourceType& type, const Value& field
     return part.value.contains_unknown() && part.key != type.tags() && !provider::is_own_name(type.name(), part.key);
   });
   return awaits_parent || is_prefixed ? Sought::Awaits::parent : Sought::Awaits::name;
+}
+
+// The fields of its key, and of the list that it is looked for in, that may name another object.
+Value references_in_key(const provider::ResourceType& type, const Value& fields, bool is_listed) {
+  Value key = provider::identifying_fields(type, fields);
+  const std::optional<provider::ApiList> list = is_listed ? provider::ApiList::for_names(type.name()) : std::nullopt;
+  for (const std::string& name : list ? list->arguments() : provider::Names()) key.set(name, fields[name]);
+  if (key.is_null()) return Value::map();
+  std::erase_if(key.edit_members(), [&](const Member& field) {
+    return field.key == type.tags() || field.key == "description" || field.key.ends_with("_prefix") ||
+           (provider::is_own_name(type.name(), field.key) && !field.value.str().starts_with("arn:"));
+  });
+  return key;
+}
+
+Value without_path(Value fields, const std::string& path) {
+  const std::size_t dot = path.find('.');
+  if (dot == std::string::npos || !fields[path.substr(0, dot)].is_map()) {
+    fields.erase(path.substr(0, dot));
+  } else {
+    fields.edit(path.substr(0, dot)).erase(path.substr(dot + 1));
+  }
+  return fields;
 }
 
 }  // namespace
@@ -202,27 +226,83 @@ std::vector<std::string> PartObjects::markers_for(const std::string& address,
   return provider::markers_of(subject_.stack, subject_.slot + "/" + address, type.provider().plain_tags);
 }
 
-Sought PartObjects::look_for(const std::string& address, const PartMemo& part, const Value& fields,
-                             const std::string& given_id) const {
+Sought PartObjects::doubt_about(const provider::Reader& reader, const provider::Query& query,
+                                const provider::Doubt& doubt) const {
+  if (!query.heeds_weak_keys) return {.absent = Absent::not_looked_for("it is made beside any that resembles it")};
+  const auto pattern = query.pattern ? query.pattern : provider::prefix_pattern(reader.type(), query.fields);
+  Sought sought{.absent = doubt.otherwise.value_or(Absent::shown_by("by its key")),
+                .key = references_in_key(reader.type(), query.fields, true),
+                .is_named_alike = pattern.has_value()};
+  for (const Object& object : doubt.candidates) {
+    const std::string& marker = object.tags[marker_tag].str();
+    const bool is_anothers = !marker.empty() && !provider::is_among(marker, query.markers) &&
+                             (pattern || provider::other_stack_in(marker, subject_.stack, reader.type().provider().plain_tags));
+    const bool is_named_otherwise = pattern && !pattern->fits(provider::value_at(pattern->field, object.state()).str());
+    if (!doubt.otherwise || (!is_anothers && !is_named_otherwise)) sought.candidates.push_back(match_of(reader, object, ""));
+  }
+  return sought;
+}
+
+Sought PartObjects::among_references(const PartMemo& part, const Value& fields,
+                                     const std::set<std::string>& references) const {
+  const std::optional<Access> access = is_a_cloud(part.type) ? connect(part, fields) : std::nullopt;
+  if (!access || access->reader.type().is_always_new()) return {};
+  const provider::Reader& reader = access->reader;
+  const std::optional<provider::NamePattern> pattern = provider::prefix_pattern(reader.type(), fields);
+  Sought sought{.is_named_alike = pattern.has_value(), .are_only_references = true};
+  for (const std::string& reference : references) {
+    if (pattern && pattern->names_in(reference).empty()) continue;
+    const std::optional<Object> object = provider::by_reference(reader, fields, reference);
+    if (!object) continue;
+    Match match = match_of(reader, *object, "");
+    if (std::ranges::count(sought.candidates, match.import_id, &Match::import_id) == 0) sought.candidates.push_back(std::move(match));
+  }
+  return sought;
+}
+
+Sought PartObjects::look_for(const std::string& address, const PartMemo& part, Value fields,
+                             const std::optional<provider::NamePattern>& drawn) const {
+  const Value* given = memo_.inputs["imports"].find(address);
+  const std::string given_id = given != nullptr ? given->str() : "";
+  if (drawn) fields = without_path(std::move(fields), drawn->field);
   const std::optional<provider::ResourceType> type = type_of(part.type);
   if (!type && !given_id.empty()) return {Match{given_id, {}, "by `imports`"}};
   if (exists_only_in_state(part.type)) return {.absent = Absent::shown_by("in the state")};
   const Value find = given_id.empty() ? Value() : Value::map({{"id", given_id}});
-  const bool is_findable = type && provider::can_be_looked_for(*type, fields, find);
+  const bool is_findable = type && (drawn || provider::can_be_looked_for(*type, fields, find));
   const std::optional<Access> access = is_findable ? connect(part, fields) : connect_if_possible(part, fields);
   if (!access) {
     return {.absent = Absent::not_looked_for("graft cannot reach its provider's objects"),
-            .can_be_looked_for = is_findable};
+            .can_be_looked_for = is_findable || given != nullptr};
   }
   const provider::Reader& reader = access->reader;
   if (std::optional<Match> match = recorded_match(reader, part)) return {std::move(match)};
 
   const std::vector<std::string> markers = markers_for(address, *type);
-  const Finding finding = provider::look_for(reader, {.fields = fields, .find = find, .markers = markers});
-  if (finding.object) return {match_of(reader, *finding.object, given_id.empty() ? finding.found_by : "by `imports`")};
+  const provider::Query query{.fields = fields,
+                              .find = find,
+                              .markers = markers,
+                              .heeds_weak_keys = subject_.lifecycle.adopt && given == nullptr,
+                              .pattern = drawn && type->root().part(drawn->field) != nullptr ? drawn : std::nullopt};
+  Finding finding;
+  try {
+    finding = provider::look_for(reader, query);
+  } catch (const provider::Doubt& doubt) {
+    provider::Query asked = query;
+    asked.pattern = drawn;
+    return doubt_about(reader, asked, doubt);
+  }
+  if (finding.object && !given_id.empty()) return {match_of(reader, *finding.object, "by `imports`")};
+  if (finding.object) {
+    const bool is_marked = provider::is_among(finding.object->tags[marker_tag].str(), markers);
+    return {.match = match_of(reader, *finding.object, finding.found_by),
+            .key = is_marked ? Value() : references_in_key(*type, fields, false)};
+  }
+  // The name that it will have has yet to be looked for.
+  if (drawn) return {.awaits = Sought::Awaits::name};
   if (finding.outcome != Finding::Outcome::not_known_yet) {
     if (!subject_.body.is_null()) provider::refuse_obstacle(reader, fields);
-    return {.absent = finding.absent, .can_be_looked_for = finding.outcome != Finding::Outcome::cannot_be_looked_for};
+    return {.absent = finding.absent, .can_be_looked_for = given != nullptr || finding.outcome != Finding::Outcome::cannot_be_looked_for};
   }
   if (!without_generated(fields, *type).contains_unknown()) {
     const provider::Objects marked = with_tag(reader, marker_tag, markers.front());

@@ -2,9 +2,11 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "backends/provider/lookup.h"
 #include "backends/provider/providers.h"
 #include "backends/provider/reader.h"
 #include "backends/terraform/hcl/syntax.h"
@@ -30,6 +32,11 @@ struct Sought {
   bool can_be_looked_for = true;
   enum class Awaits { nothing, parent, name };
   Awaits awaits = Awaits::nothing;  // the part of its key that is known only during apply
+  Value key;                        // the fields by which it was looked for, and that may name other parts
+  // With no match: objects that it may be. `absent` then holds if it is none of them.
+  std::vector<Match> candidates;
+  bool is_named_alike = false;       // their names have the form that its create would give
+  bool are_only_references = false;  // nothing speaks for them but that another part refers to them
 };
 
 // The live objects behind a module's parts, reached through graft's own providers and catalog.
@@ -48,9 +55,11 @@ class PartObjects {
                       std::shared_ptr<const Record> record, const Value* written_whole) const;
   std::string import_id_of(const PartMemo& part, const Value& attributes) const;  // empty if it cannot be told
 
-  // A `given_id` that matches nothing is an error.
-  Sought look_for(const std::string& address, const PartMemo& part, const Value& fields,
-                  const std::string& given_id) const;
+  // What `imports` gives it and matches nothing is an error. `drawn` is for a name that holds a random value.
+  Sought look_for(const std::string& address, const PartMemo& part, Value fields,
+                  const std::optional<provider::NamePattern>& drawn) const;
+  // The objects of its type among those that other parts refer to.
+  Sought among_references(const PartMemo& part, const Value& fields, const std::set<std::string>& references) const;
   // For one that exists. Nothing if it keeps its key; else what the new key leads to.
   std::optional<Sought> look_for_new_key(const PartMemo& part, const Value& live, const Value& fields) const;
   Absent absence_once_replaced(const PartMemo& part, const Value& fields) const;
@@ -82,6 +91,7 @@ class PartObjects {
   Access connect_to_recorded(const PartMemo& part) const;
   std::optional<provider::Object> read(const Access& access, const PartMemo& part, const Value& attributes) const;
   std::vector<std::string> markers_for(const std::string& address, const provider::ResourceType& type) const;
+  Sought doubt_about(const provider::Reader& reader, const provider::Query& query, const provider::Doubt& doubt) const;
   Subject subject_for(const PartMemo& part) const;
   void delete_object(const Access& access, const PartMemo& part, const provider::Object& object) const;
 

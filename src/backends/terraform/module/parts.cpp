@@ -50,9 +50,22 @@ Value plain_fields(Module& module, const PlannedChange& change, const Part& part
   return fields;
 }
 
+void note_provisioners(Module& module, const PlannedChange& change, std::vector<std::string>& notes) {
+  const hcl::Block* block = module.block_of(change.address);
+  if (block == nullptr) return;
+  for (const hcl::Block* provisioner : block->nested("provisioner")) {
+    const std::string* when = provisioner->argument("when");
+    const bool is_at_delete = when != nullptr && when->find("destroy") != std::string::npos;
+    if (change.verb != Verb::replace && change.verb != (is_at_delete ? Verb::remove : Verb::create)) continue;
+    notes.push_back(fmt::format("{} runs its {} provisioner as it is {}", change.address, name_of(*provisioner),
+                                is_at_delete ? "deleted" : "created"));
+  }
+}
+
 Part part_of(Module& module, const Planner& planner, const PlannedChange& change) {
   Part part = module.part_at(change.address, change.before, change.after);
   part.is_let_go = change.verb == Verb::forget;
+  note_provisioners(module, change, part.preview.notes);
   if (!part.is_declared) return part;
   if (!exists_only_in_state(change.type)) part.fields = plain_fields(module, change, part);
   const Sought sought = planner.adoption().outcome_of(change.address);
@@ -72,7 +85,10 @@ Part part_of(Module& module, const Planner& planner, const PlannedChange& change
   part.would_write = change.makes_object() || !preview.changes.empty() || restraint.own_edits.contains(change.address);
   if (const auto hidden = restraint.hidden.find(change.address); hidden != restraint.hidden.end()) {
     preview.changes.insert(preview.changes.end(), hidden->second.changes.begin(), hidden->second.changes.end());
-    preview.notes = hidden->second.notes;
+    preview.notes.insert(preview.notes.end(), hidden->second.notes.begin(), hidden->second.notes.end());
+  }
+  for (const std::string& path : module.memo.parts.at(change.address).drawn) {
+    preview.notes.push_back(fmt::format("{} keeps its {}, which the module draws at random", change.address, path));
   }
   return part;
 }

@@ -33,6 +33,7 @@ struct Plan {
   Value outputs = Value::map();        // afterwards
   bool reads_later = false;            // a data source is read only during apply
   Value providers;                     // see ModuleMemo::providers; null unless the overlay asked
+  std::vector<std::string> warnings;   // failed checks are among them
 };
 
 bool generates_value(const std::string& type);

@@ -4,11 +4,12 @@
 
 #include "backends/terraform/module/tags.h"
 #include "core/encoding.h"
+#include "core/text.h"
 
 namespace graft::terraform {
 namespace {
 
-constexpr int most_plans = 24;
+constexpr int most_plans = 48;
 
 [[noreturn]] void fail_to_settle() {
   fail(ErrorKind::terminal, fmt::format("the module's plan was still changing after {} tries", most_plans),
@@ -46,9 +47,11 @@ Planner::Planner(Module& module, bool knows_providers) : module_(module), adopti
 }
 
 Overlay Planner::overlay() const {
+  Freezes freezes = quiet_.freezes();
+  for (const auto& [address, paths] : restraint_.freezes) freezes[address].insert(paths.begin(), paths.end());
   return make_overlay(module_.workspace().configuration(), {.memo = module_.memo,
                                                             .target = module_.subject.target,
-                                                            .freezes = restraint_.freezes,
+                                                            .freezes = std::move(freezes),
                                                             .reports_providers = asks_for_providers_});
 }
 
@@ -59,6 +62,7 @@ void Planner::run_plan() {
     try {
       planned_overlay_ = overlay();
       plan_ = module_.workspace().plan(planned_overlay_, flags);
+      plan_number_ = module_.workspace().plans_made();
       trusts_memo_ = false;
       return;
     } catch (const TofuFailure& failure) {
@@ -84,9 +88,26 @@ bool Planner::mark_secret_outputs(const TofuFailure& failure) {
   return outputs.size() != before;
 }
 
+// An argument that is null is not set, so it cannot clash with another. The live value that graft laid under it can.
+bool Planner::lift_clashing_defaults(const TofuFailure& failure) {
+  bool has_lifted = false;
+  for (const Value& diagnostic : failure.diagnostics()) {
+    const std::string summary = lower(diagnostic["summary"].str());
+    if (summary.find("conflicting") == std::string::npos && summary.find("combination") == std::string::npos) continue;
+    const auto part = module_.memo.parts.find(diagnostic["address"].str());
+    if (part == module_.memo.parts.end()) continue;
+    for (const Member& laid : Value::Members(part->second.defaults.members())) {
+      if (diagnostic["detail"].str().find(laid.key) == std::string::npos) continue;
+      module_.clashing[part->first].insert(laid.key);
+      has_lifted = part->second.defaults.erase(laid.key);
+    }
+  }
+  return has_lifted;
+}
+
 // The first plan takes what the memo remembers on trust, and one import of an object that has gone fails it whole.
 bool Planner::recover_from(const TofuFailure& failure) {
-  if (mark_secret_outputs(failure)) return true;
+  if (mark_secret_outputs(failure) || lift_clashing_defaults(failure)) return true;
   if (failure.error().kind != ErrorKind::terminal || !std::exchange(trusts_memo_, false)) return false;
   for (auto& [address, part] : module_.memo.parts) {
     part.ignored.clear();
@@ -158,9 +179,11 @@ bool Planner::learn_from_plan() {
   take_parts();
   module_.check_places();
   if (untaint_what_must_stay()) return true;
+  if (adoption_.follow_keys(plan_)) return true;
   const bool found = adoption_.import_existing(plan_);
   const bool kept = !restrained_ && keep_undeclared(module_, plan_);
-  if (found || kept || exclude_what_has_gone()) return true;
+  if (found || kept || adoption_.conclude(plan_, planned_overlay_) || exclude_what_has_gone()) return true;
+  if (quiet_.learn(module_, plan_)) return true;
   if (!restrained_) {
     restraint_ = restrain(module_, plan_);
     restrained_ = !restraint_.freezes.empty();
@@ -181,7 +204,7 @@ void Planner::settle() {
 }
 
 void Planner::settle_for_apply(bool afresh) {
-  for (int plans = 0; afresh || overlay() != planned_overlay_; ++plans) {
+  for (int plans = 0; afresh || overlay() != planned_overlay_ || plan_number_ != module_.workspace().plans_made(); ++plans) {
     if (plans == most_plans) fail_to_settle();
     afresh = false;
     settle();

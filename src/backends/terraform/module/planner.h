@@ -6,6 +6,7 @@
 
 #include "backends/terraform/module/adoption.h"
 #include "backends/terraform/module/keeping.h"
+#include "backends/terraform/module/quiet.h"
 
 namespace graft::terraform {
 
@@ -25,6 +26,7 @@ class Planner {
 
   const Plan& plan() const { return plan_; }
   const Restraint& restraint() const { return restraint_; }
+  const QuietParts& quiet() const { return quiet_; }
   const Adoption& adoption() const { return adoption_; }
   const std::set<std::string>& excluded() const { return excluded_; }  // have gone, and may not be created again
 
@@ -33,6 +35,7 @@ class Planner {
   void run_plan();
   bool recover_from(const TofuFailure& failure);
   bool mark_secret_outputs(const TofuFailure& failure);
+  bool lift_clashing_defaults(const TofuFailure& failure);
   void take_parts();
   void mark_new_objects();
   bool exclude_what_has_gone();
@@ -45,9 +48,11 @@ class Planner {
   bool restrained_ = false;
   bool trusts_memo_ = true;
   Restraint restraint_;
+  QuietParts quiet_;
   std::set<std::string> excluded_;
   Overlay planned_overlay_;
   Plan plan_;
+  int plan_number_ = 0;
 };
 
 }  // namespace graft::terraform

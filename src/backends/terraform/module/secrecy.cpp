@@ -67,6 +67,12 @@ void Secrecy::mark(Preview& preview) const {
     change.note = scrubber_.scrub(change.note);
   }
   for (std::string& note : preview.notes) note = scrubber_.scrub(note);
+  for (std::string& warning : preview.warnings) warning = scrubber_.scrub(warning);
+}
+
+void Secrecy::mark(Written& written) const {
+  mark(written.observed);
+  for (std::string& warning : written.warnings) warning = scrubber_.scrub(warning);
 }
 
 void Secrecy::mark(Observation& observed) const {

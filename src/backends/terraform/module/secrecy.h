@@ -21,7 +21,7 @@ class Secrecy {
   void mark(Value& value) const;
   void mark(Preview& preview) const;
   void mark(Observation& observed) const;
-  void mark(Written& written) const { mark(written.observed); }
+  void mark(Written& written) const;
   Failure scrubbed(const Failure& failure) const;
 
  private:

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
+
 #include "backends/terraform/module/declaration.h"
 #include "backends/terraform/state/state.h"
 #include "clients/plugin/installed.h"
@@ -26,8 +28,27 @@ std::string workspace_name(const ModuleMemo& memo) {
   return memo.inputs["workspace"].is_null() ? "default" : memo.inputs["workspace"].str();
 }
 
+// graft reads and edits the state, so it would fail only after tofu had made the objects.
+void refuse_encrypted_state(const process::Environment& environment, const ModuleBlocks& root) {
+  constexpr const char* why = "would encrypt the module's state, which graft has to read";
+  const auto variable = environment.find("TF_ENCRYPTION");
+  const std::string text = variable == environment.end() ? "" : variable->second;
+  const bool encrypts = hcl::is_json(text) ? input::parse_json(text, "TF_ENCRYPTION").contains("state")
+                                           : std::ranges::count(hcl::parse(text, "TF_ENCRYPTION"), "state", &hcl::Block::type) != 0;
+  if (encrypts) {
+    fail(ErrorKind::terminal, fmt::format("TF_ENCRYPTION {}", why), "unset it, or give the module env: {TF_ENCRYPTION: \"\"}");
+  }
+  for (const hcl::Block* settings : root.all("terraform")) {
+    for (const hcl::Block* encryption : settings->nested("encryption")) {
+      if (encryption->nested("state").empty()) continue;
+      fail(ErrorKind::terminal, fmt::format("the module's `encryption` block {}", why), "remove its `state` block");
+    }
+  }
+}
+
 process::Environment module_environment(process::Environment environment, const ModuleMemo& memo) {
   for (const Member& variable : memo.inputs["env"].members()) environment[variable.key] = variable.value.str();
+  refuse_encrypted_state(environment, memo.source.root_blocks());
   environment["TF_WORKSPACE"] = workspace_name(memo);
   environment.erase("TF_DATA_DIR");  // it would lead tofu away from graft's copy
   if (!environment.contains("TF_PLUGIN_CACHE_DIR")) {
@@ -172,8 +193,7 @@ void Workspace::load_state(const std::string& remembered) {
     edited_ = state_.empty() && !remembered.empty();
     if (edited_) state_ = remembered;
   }
-  fs::remove(state_file_);
-  if (!state_.empty()) write_scratch(state_file_, state_);
+  replace_state(state_, edited_);
   select_backend(false);
 }
 
@@ -185,9 +205,14 @@ void Workspace::reread_state() {
 
 void Workspace::forget(const std::vector<std::string>& addresses) {
   if (addresses.empty() || state_.empty()) return;
-  state_ = without_instances(state_, addresses);
-  write_scratch(state_file_, state_);
-  edited_ = true;
+  replace_state(without_instances(state_, addresses));
+}
+
+void Workspace::replace_state(std::string text, bool is_edited) {
+  state_ = std::move(text);
+  edited_ = is_edited;
+  fs::remove(state_file_);
+  if (!state_.empty()) write_scratch(state_file_, state_);
 }
 
 void Workspace::untaint(const std::string& address) {
@@ -219,20 +244,25 @@ std::vector<std::string> Workspace::with_variables(std::vector<std::string> argu
 Plan Workspace::plan(const Overlay& overlay, const std::vector<std::string>& flags) {
   if (*remote_ && edited_) fail(ErrorKind::transient, "the module's state changed while graft was applying it");
   write_overlay(overlay);
+  ++plans_made_;
   std::vector<std::string> arguments = with_variables({"plan", "-json", "-lock=false", "-out=" + plan_file().string()});
   arguments.insert(arguments.end(), flags.begin(), flags.end());
-  tofu_.stream(std::move(arguments));
-  return read_plan(tofu_.run({"show", "-json", plan_file().string()}));
+  std::vector<std::string> warnings = tofu_.stream(std::move(arguments));
+  Plan plan = read_plan(tofu_.run({"show", "-json", plan_file().string()}));
+  plan.warnings = std::move(warnings);
+  return plan;
 }
 
-void Workspace::apply(const std::function<void(const Value& event)>& on_event) {
+std::vector<std::string> Workspace::apply(const std::function<void(const Value& event)>& on_event) {
+  std::vector<std::string> warnings;
   try {
-    tofu_.stream({"apply", "-json", plan_file().string()}, on_event);
+    warnings = tofu_.stream({"apply", "-json", plan_file().string()}, on_event);
   } catch (const Failure&) {
     reread_state();
     throw;
   }
   reread_state();
+  return warnings;
 }
 
 void Workspace::use_backend() { select_backend(true); }

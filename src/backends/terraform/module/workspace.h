@@ -44,14 +44,18 @@ class Workspace {
   void load_state(const std::string& remembered);
   const std::string& state() const { return state_; }  // empty if there is none yet
   void forget(const std::vector<std::string>& addresses);
+  void replace_state(std::string text, bool is_edited = true);  // the local copy
   void untaint(const std::string& address);
   void import(const Overlay& overlay, const std::string& address, const std::string& id);
 
   Plan plan(const Overlay& overlay, const std::vector<std::string>& flags = {});
-  // Carries out the last plan. Afterwards state() is up to date, whether or not it threw.
-  void apply(const std::function<void(const Value& event)>& on_event);
+  // Carries out the last plan, and gives its warnings. Afterwards state() is up to date, whether or not it threw.
+  std::vector<std::string> apply(const std::function<void(const Value& event)>& on_event);
+
+  int plans_made() const { return plans_made_; }  // apply() carries out the last
 
   void use_backend();
+  bool uses_backend() const { return remote_ == true; }
   bool has_unpushed_edits() const { return edited_; }
   void push_state();
   void try_lock() const;  // takes the backend's lock and releases it
@@ -79,6 +83,7 @@ class Workspace {
   std::optional<bool> remote_;  // unset before the first init
   std::string state_;
   bool edited_ = false;
+  int plans_made_ = 0;
 };
 
 }  // namespace graft::terraform

@@ -145,7 +145,11 @@ void Writer::apply_saved_plan(const Plan& plan) {
   started_.clear();
   made_.clear();
   try {
-    with_lock([&] { module_.workspace().apply([this](const Value& event) { on_event(event); }); });
+    with_lock([&] {
+      for (std::string& warning : module_.workspace().apply([this](const Value& event) { on_event(event); })) {
+        warnings.push_back(std::move(warning));
+      }
+    });
   } catch (const Failure& failure) {
     take_outcome(plan);
     withdraw_unmade(plan, failure);

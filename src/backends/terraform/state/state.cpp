@@ -70,6 +70,25 @@ std::string address_in_state(const Value& resource, const Value& instance) {
   return fmt::format("{}[{}]", address, key.is_string() ? hcl::quote(key.str()) : to_json(key));
 }
 
+// The type and the name stay, so what is before them is the module, and what is after them the key.
+void give_address(const std::string& address, Value& resource, Value& instance) {
+  const std::string own = resource["type"].str() + "." + resource["name"].str();
+  const std::size_t start = address.starts_with(own) ? 0 : address.find("." + own) + 1;
+  resource.erase("module");
+  if (start != 0) resource.set("module", address.substr(0, start - 1));
+  const std::string brackets = address.substr(start + own.size());
+  instance.erase("index_key");
+  if (brackets.empty()) return;
+  const std::string key = brackets.substr(1, brackets.size() - 2);
+  const std::optional<std::string> text = hcl::unquote(key);
+  instance.set("index_key", text ? Value(*text) : Value(std::stoll(key)));
+}
+
+std::string next_state(Value document) {
+  document.set("serial", document["serial"].int_or(0) + 1);
+  return to_json(document);
+}
+
 // Marks the deepest part that the path reaches: it cannot reach into a set.
 void mark_state_path(Value& attributes, const Value& steps) {
   Path path;
@@ -235,8 +254,36 @@ std::string without_instances(std::string text, const std::vector<std::string>& 
                   [&](const Value& instance) { return dropped.contains(address_in_state(resource, instance)); });
   }
   std::erase_if(resources, [](const Value& resource) { return resource["instances"].size() == 0; });
-  document.set("serial", document["serial"].int_or(0) + 1);
-  return to_json(document);
+  return next_state(std::move(document));
+}
+
+std::string with_moves(std::string text, const std::map<std::string, std::string>& moves) {
+  Value document = parse_state_part(std::move(text), "the module's state");
+  std::map<std::string, Value> resources;  // by the address of an instance with no key
+  for (const Value& listed : document["resources"].items()) {
+    for (Value instance : listed["instances"].items()) {
+      Value resource = listed;
+      const auto move = moves.find(address_in_state(resource, instance));
+      if (move != moves.end() && !instance.contains("deposed")) give_address(move->second, resource, instance);
+      resource.erase("instances");
+      resources.try_emplace(address_in_state(resource, {}), resource).first->second.edit("instances").push_back(instance);
+    }
+  }
+  document.set("resources", Value::list());
+  for (auto& [address, resource] : resources) document.edit("resources").push_back(std::move(resource));
+  return next_state(std::move(document));
+}
+
+std::string with_attributes(std::string text, const std::map<std::string, Value>& attributes) {
+  Value document = parse_state_part(std::move(text), "the module's state");
+  for (Value& resource : document.edit("resources").edit_items()) {
+    for (Value& instance : resource.edit("instances").edit_items()) {
+      const auto wanted = attributes.find(address_in_state(resource, instance));
+      if (wanted == attributes.end() || instance.contains("deposed")) continue;
+      for (const Member& each : wanted->second.members()) instance.edit("attributes").set(each.key, each.value);
+    }
+  }
+  return next_state(std::move(document));
 }
 
 }  // namespace graft::terraform

@@ -2,6 +2,7 @@
 
 // Terraform's state format, version 4.
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,5 +38,9 @@ Value to_value(State state);
 
 // The text of a state without those instances, one serial number on.
 std::string without_instances(std::string text, const std::vector<std::string>& addresses);
+// The same with instances at other addresses of their blocks: the new one, by the old.
+std::string with_moves(std::string text, const std::map<std::string, std::string>& moves);
+// The same with other values for some attributes, by address.
+std::string with_attributes(std::string text, const std::map<std::string, Value>& attributes);
 
 }  // namespace graft::terraform
