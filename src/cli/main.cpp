@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "cli/command_line.h"
+#include "clients/plugin/stand_in.h"
 
 // jemalloc's settings. Most threads only wait, and a heap or a large cache for each would keep what others could reuse.
 extern "C" {
@@ -11,5 +12,6 @@ int main(int count, char** words) {
   // A closed pipe or a file size limit must not kill graft between a write and its record.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  graft::plugin::act_as_stand_in_if_asked(words[0]);
   return graft::cli::run_command_line(count, words, GRAFT_VERSION);
 }

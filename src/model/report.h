@@ -39,7 +39,8 @@ struct Row {
   std::string uid;          // of the object that was observed
   std::string waiting_for;  // set while it is not there yet, not ready yet, or not gone yet
   std::vector<Row> parts;   // if it stands for several resources, their own rows
-  std::vector<Row> details;  // a module's parts, for the reader alone: its own row sums them up, and is what is approved
+  std::vector<Row>
+      details;  // a module's parts, for the reader alone: its own row sums them up, and is what is approved
 };
 
 struct Report {

@@ -50,7 +50,8 @@ std::string describe_diagnostic(const Value& diagnostic) {
 // The others come of how graft runs tofu, or say only that a check has to wait.
 bool is_for_the_author(const Value& diagnostic) {
   const std::string& summary = diagnostic["summary"].str();
-  return diagnostic["severity"].str() == "warning" && diagnostic["range"]["filename"].str().find("zzzz_graft") == std::string::npos &&
+  return diagnostic["severity"].str() == "warning" &&
+         diagnostic["range"]["filename"].str().find("zzzz_graft") == std::string::npos &&
          summary != "Resource targeting is in effect" && summary != "Applied changes may be incomplete" &&
          !summary.ends_with("known after apply");
 }
@@ -64,7 +65,7 @@ Error classify_diagnostic(const Value& diagnostic, const plugin::FailedCall& cal
           on_one_line(describe_diagnostic(diagnostic))};
 }
 
-Tofu::Tofu(std::filesystem::path folder, process::Environment environment) {
+Tofu::Tofu(std::filesystem::path folder, process::Environment environment, const process::Environment& own_variables) {
   std::optional<std::filesystem::path> program = process::find_program("tofu", environment);
   if (!program) program = process::find_program("terraform", environment);
   if (!program) {
@@ -79,6 +80,7 @@ Tofu::Tofu(std::filesystem::path folder, process::Environment environment) {
   environment["CHECKPOINT_DISABLE"] = "1";
   environment["GIT_TERMINAL_PROMPT"] = "0";
   name_ = program->filename().string();
+  for (const auto& [name, value] : is_opentofu() ? own_variables : process::Environment()) environment[name] = value;
   base_ = {.program = std::filesystem::absolute(*program).string(),
            .environment = std::move(environment),
            .folder = std::move(folder)};
@@ -114,7 +116,8 @@ std::string Tofu::pull_state() const {
   return is_blank ? "" : text;
 }
 
-std::vector<std::string> Tofu::stream(std::vector<std::string> arguments, const std::function<void(const Value&)>& on_event) const {
+std::vector<std::string> Tofu::stream(std::vector<std::string> arguments,
+                                      const std::function<void(const Value&)>& on_event) const {
   const std::string verb = arguments.front();
   Value::Items errors;
   std::vector<std::string> warnings;
@@ -127,7 +130,8 @@ std::vector<std::string> Tofu::stream(std::vector<std::string> arguments, const 
       if (!line.starts_with('{')) continue;
       const Value event = input::parse_json(std::move(line), name_ + "'s output");
       if (event["diagnostic"]["severity"].str() == "error") errors.push_back(event["diagnostic"]);
-      if (is_for_the_author(event["diagnostic"])) warnings.push_back(on_one_line(describe_diagnostic(event["diagnostic"])));
+      if (is_for_the_author(event["diagnostic"]))
+        warnings.push_back(on_one_line(describe_diagnostic(event["diagnostic"])));
       if (on_event) on_event(event);
     }
   };

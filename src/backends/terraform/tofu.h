@@ -30,12 +30,18 @@ Error classify_diagnostic(const Value& diagnostic, const plugin::FailedCall& cal
 // Runs `tofu`, else `terraform`, in one folder. It never asks a question. Secrets reach it in files, not in arguments.
 class Tofu {
  public:
-  Tofu(std::filesystem::path folder, process::Environment environment);  // throws if neither is installed
+  // Throws if neither is installed. Only OpenTofu is given `own_variables`.
+  Tofu(std::filesystem::path folder, process::Environment environment, const process::Environment& own_variables = {});
+
+  bool is_opentofu() const { return name_ == "tofu"; }
+  const process::Environment& environment() const { return base_.environment; }
 
   // Both throw TofuFailure.
   std::string run(std::vector<std::string> arguments) const;  // returns the standard output
-  // For a command with -json: each line that it prints is an event. Gives the warnings that concern the module's author.
-  std::vector<std::string> stream(std::vector<std::string> arguments, const std::function<void(const Value&)>& on_event = {}) const;
+  // For a command with -json: each line that it prints is an event. Gives the warnings that concern the module's
+  // author.
+  std::vector<std::string> stream(std::vector<std::string> arguments,
+                                  const std::function<void(const Value&)>& on_event = {}) const;
   // The backend's state; empty if it has none.
   std::string pull_state() const;
 

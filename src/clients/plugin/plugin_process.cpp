@@ -20,12 +20,6 @@ constexpr Duration read_patience = 10min;    // a write has no limit but the pro
 constexpr std::size_t longest_line = 16384;  // cut shorter, a secret in it would escape scrubbing
 constexpr std::size_t longest_log_entry = 1 << 20;
 
-// A socket's path holds about a hundred bytes.
-std::filesystem::path socket_parent() {
-  const std::string preferred = environment("TMPDIR");
-  return preferred.empty() || preferred.size() > 50 ? "/tmp" : preferred;
-}
-
 process::Command plugin_command(const Installed& provider, process::Environment variables,
                                 const ScratchFolder& sockets) {
   silence_provider_logs(variables);
@@ -74,6 +68,11 @@ void show_log_line(const std::string& provider, std::string_view line) {
 
 }  // namespace
 
+std::filesystem::path socket_parent() {
+  const std::string preferred = environment("TMPDIR");
+  return preferred.empty() || preferred.size() > 40 ? "/tmp" : preferred;
+}
+
 void silence_provider_logs(process::Environment& environment) {
   std::erase_if(environment, [](const auto& variable) { return variable.first.starts_with("TF_LOG"); });
   for (const char* log :
@@ -82,10 +81,9 @@ void silence_provider_logs(process::Environment& environment) {
   }
 }
 
-PluginProcess::PluginProcess(const Installed& provider, process::Environment environment)
-    : name_(provider.name),
-      sockets_(socket_parent()),
-      child_(plugin_command(provider, std::move(environment), sockets_)) {
+PluginProcess::PluginProcess(const Installed& provider, process::Environment environment,
+                             const std::filesystem::path& sockets)
+    : name_(provider.name), sockets_(sockets), child_(plugin_command(provider, std::move(environment), sockets_)) {
   log_drain_ = std::thread([this] { drain_log(); });
   const std::vector<std::string> words = split(read_handshake(), '|');  // 1|5|unix|SOCKET|grpc|
   if (words.size() < 5 || (words[1] != "5" && words[1] != "6") || words[2] != "unix" || words[4] != "grpc") {
@@ -145,6 +143,14 @@ std::string PluginProcess::last_words() {
   Lock lock(mutex_);
   if (!log_has_ended_) lock.wait_for(log_ended_, 2s);
   return panic_.empty() ? "" : ": " + panic_;
+}
+
+Channel::Ending PluginProcess::pass_on(const std::string& method, const std::string& request,
+                                       const Channel::OnReply& on_reply) {
+  Channel::Ending ending = channel_->call(method, request, std::nullopt, on_reply);
+  if (ending.status == Channel::Status::broken)
+    ending.message = fmt::format("the {} provider crashed{}", name_, last_words());
+  return ending;
 }
 
 std::vector<std::string> PluginProcess::call(Method method, const std::string& request, Patience patience) {

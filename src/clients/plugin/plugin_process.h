@@ -33,6 +33,8 @@ enum class Method {
   list
 };
 
+std::filesystem::path socket_parent();  // short, since a socket's path holds about a hundred bytes
+
 // A provider's log holds passwords in clear, and takes time to write.
 void silence_provider_logs(process::Environment& environment);
 
@@ -61,7 +63,9 @@ class Callee {
 // One life of a provider's process, from its handshake to its death.
 class PluginProcess final : public Callee {
  public:
-  PluginProcess(const Installed& provider, process::Environment environment);  // throws if it does not come up
+  // Throws if it does not come up. It gets a private folder within `sockets`.
+  PluginProcess(const Installed& provider, process::Environment environment,
+                const std::filesystem::path& sockets = socket_parent());
   PluginProcess(const PluginProcess&) = delete;
   PluginProcess& operator=(const PluginProcess&) = delete;
   ~PluginProcess() override;
@@ -69,6 +73,8 @@ class PluginProcess final : public Callee {
   int protocol() const { return protocol_; }
   bool alive() const override { return alive_; }
   std::vector<std::string> call(Method method, const std::string& request, Patience patience = {}) override;
+  // A call of another client's, by the method's whole name. It has no time limit.
+  Channel::Ending pass_on(const std::string& method, const std::string& request, const Channel::OnReply& on_reply);
 
  private:
   std::string read_handshake();

@@ -1,29 +1,16 @@
 #include "clients/plugin/schema.h"
 
-#include <protocol.pb.h>
-
 #include <algorithm>
 
-#include "clients/plugin/plugin_process.h"
-#include "core/encoding.h"
+#include "clients/plugin/schema_cache.h"
 #include "core/error.h"
-#include "core/files.h"
 #include "core/text.h"
 #include "input/json.h"
 
 namespace graft::plugin {
 namespace {
 
-constexpr int cache_format = 1;
-
 enum Nesting { nested_list = 2, nested_set = 3, nested_map = 4 };
-
-template <typename Message>
-Message decode_schema_part(const std::string& bytes) {
-  Message message;
-  if (!message.ParseFromString(bytes)) fail(ErrorKind::terminal, "the provider's schema is malformed");
-  return message;
-}
 
 Field object_of(std::vector<Field> parts) {
   std::sort(parts.begin(), parts.end(), [](const Field& left, const Field& right) { return left.name < right.name; });
@@ -102,44 +89,6 @@ TypeSchema decode_identity(const std::string& bytes) {
     parts.back().required = attribute.required();
   }
   return {0, object_of(std::move(parts))};
-}
-
-std::filesystem::path cache_file(const Installed& provider) {
-  std::error_code ignored;
-  const std::filesystem::path binary = std::filesystem::canonical(provider.binary, ignored);
-  const std::string fingerprint =
-      fmt::format("{} {} {}", binary.string(), std::filesystem::file_size(binary, ignored),
-                  std::filesystem::last_write_time(binary, ignored).time_since_epoch().count());
-  return cache_folder() / "schemas" /
-         fmt::format("{}-{}-{}", provider.name, provider.version, sha256_hex(fingerprint).substr(0, 16));
-}
-
-wire::SchemaCache ask_for_schemas(const Installed& provider, const process::Environment& environment) {
-  PluginProcess process(provider, environment);
-  wire::SchemaCache cache;
-  cache.set_format(cache_format);
-  cache.set_protocol(process.protocol());
-  cache.set_schemas(join(process.call(Method::schemas, {}), ""));
-  cache.set_identities(join(process.call(Method::identities, {}), ""));
-  const auto schemas = decode_schema_part<wire::Schemas>(cache.schemas());
-  for (const wire::Diagnostic& diagnostic : schemas.diagnostics()) {
-    if (diagnostic.severity() != 1) continue;
-    fail(ErrorKind::terminal, fmt::format("the {} provider gave no schema: {}", provider.name, diagnostic.summary()));
-  }
-  return cache;
-}
-
-// The cache only saves time, so one that is damaged or cannot be written is no error.
-wire::SchemaCache load_schemas(const Installed& provider, const process::Environment& environment) {
-  const std::filesystem::path file = cache_file(provider);
-  wire::SchemaCache cache;
-  Diagnostics ignored;
-  bool usable = false;
-  ignored.attempt({}, [&] { usable = cache.ParseFromString(read_file(file)); });
-  if (usable && cache.format() == cache_format && !cache.schemas().empty()) return cache;
-  cache = ask_for_schemas(provider, environment);
-  ignored.attempt({}, [&] { write_private_file(file, cache.SerializeAsString()); });
-  return cache;
 }
 
 }  // namespace

@@ -141,10 +141,10 @@ class ApiLook {
     if (objects.empty() || std::ranges::any_of(inquiry_.likely.parts(), is_new_parent))
       return one_of({}, "its declared values");
     throw Doubt({ErrorKind::terminal,
-         fmt::format("{} resembles this {}, which has no name to tell whether it is the same", ids_of(objects),
-                     inquiry_.type().name()),
-         fmt::format("adopt it with find: {{id: {}}}, or {}set adopt: false to create another", objects.front().id,
-                     inquiry_.type().tags().empty() ? "" : "declare a Name tag or ")},
+                 fmt::format("{} resembles this {}, which has no name to tell whether it is the same", ids_of(objects),
+                             inquiry_.type().name()),
+                 fmt::format("adopt it with find: {{id: {}}}, or {}set adopt: false to create another",
+                             objects.front().id, inquiry_.type().tags().empty() ? "" : "declare a Name tag or ")},
                 objects, Absent::suggested_by("by its declared values"));
   }
 
@@ -169,7 +169,8 @@ bool fits_api_list(const ResourceType& type, const Names& declared) {
 }
 
 Answer by_api_list(const Inquiry& inquiry) {
-  std::optional<ApiList> list = inquiry.is_guessed && !inquiry.key && !inquiry.pattern ? ApiList::of(inquiry.type().name()) : std::nullopt;
+  std::optional<ApiList> list =
+      inquiry.is_guessed && !inquiry.key && !inquiry.pattern ? ApiList::of(inquiry.type().name()) : std::nullopt;
   return list ? ApiLook(inquiry, std::move(*list)).run() : Answer();
 }
 

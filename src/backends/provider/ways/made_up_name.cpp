@@ -53,7 +53,8 @@ Answer by_made_up_name(const Inquiry& inquiry) {
     const bool is_new = object && inquiry.query.is_new && inquiry.query.is_new(object->state()["id"].str());
     if (object && !is_new) matches.push_back(std::move(*object));
   }
-  const std::string means = pattern->prefix_field.empty() ? "the form of its " + pattern->field : "its " + pattern->prefix_field;
+  const std::string means =
+      pattern->prefix_field.empty() ? "the form of its " + pattern->field : "its " + pattern->prefix_field;
   return among_weak_matches(inquiry, std::move(matches), {Answer::Kind::probably_absent, means}, means);
 }
 

@@ -28,8 +28,10 @@ Absent absence_by(const Answer& answer) {
 Answer only_match(const Inquiry& inquiry, const Objects& matches, const std::string& means, Answer otherwise) {
   if (matches.empty()) return otherwise;
   if (matches.size() == 1) return Answer::found(matches.front(), means);
-  throw Doubt({.message = fmt::format("{} objects of type {} match {}: {}", matches.size(), inquiry.type().name(), means, ids_of(matches)),
-       .hint = "name the right one with find.id"}, matches);
+  throw Doubt({.message = fmt::format("{} objects of type {} match {}: {}", matches.size(), inquiry.type().name(),
+                                      means, ids_of(matches)),
+               .hint = "name the right one with find.id"},
+              matches);
 }
 
 bool tells_objects_apart(const ResourceType& type, const NamePart& part) {

@@ -14,11 +14,11 @@ Answer among_weak_matches(const Inquiry& inquiry, Objects matches, Answer otherw
   if (query.is_another) std::erase_if(matches, query.is_another);
   if (matches.empty()) return otherwise;
   const auto has_name_tag = [](const Key& each) { return is_among("tags.Name", each.fields); };
-  Error error{
-      .message = fmt::format("{} matches {}, which is too little to tell whether it is this {}", ids_of(matches), means,
-                             inquiry.type().name()),
-      .hint = fmt::format("adopt it with find: {{id: {}}}, or {}set adopt: false to create another", matches.front().id,
-                          std::ranges::any_of(inquiry.type().entry().keys, has_name_tag) ? "declare a Name tag or " : "")};
+  Error error{.message = fmt::format("{} matches {}, which is too little to tell whether it is this {}",
+                                     ids_of(matches), means, inquiry.type().name()),
+              .hint = fmt::format(
+                  "adopt it with find: {{id: {}}}, or {}set adopt: false to create another", matches.front().id,
+                  std::ranges::any_of(inquiry.type().entry().keys, has_name_tag) ? "declare a Name tag or " : "")};
   throw Doubt(std::move(error), std::move(matches), absence_by(otherwise));
 }
 

@@ -19,9 +19,8 @@ Value lookup_key(Value planned) {
 }
 
 bool is_declared_in(const Plan& plan, const std::string& address) {
-  return std::ranges::any_of(plan.changes, [&](const PlannedChange& change) {
-    return change.address == address && !change.after.is_null();
-  });
+  return std::ranges::any_of(
+      plan.changes, [&](const PlannedChange& change) { return change.address == address && !change.after.is_null(); });
 }
 
 // The live texts in the places whose planned value is unknown.
@@ -102,7 +101,8 @@ void Adoption::shift(const Moves& wanted, const Plan& plan) {
   module_.move(moves);
   // tofu imports nothing to an address that is not declared.
   for (const auto& [from, to] : moves) {
-    if (!wanted.contains(from) && !parts.at(to).import_id.empty()) doubted_[to] = std::exchange(parts.at(to).import_id, "");
+    if (!wanted.contains(from) && !parts.at(to).import_id.empty())
+      doubted_[to] = std::exchange(parts.at(to).import_id, "");
   }
   sought_.clear();
 }
@@ -213,15 +213,18 @@ bool Adoption::follow_references(const Plan& plan) {
   Results results;
   for (const PlannedChange& change : plan.changes) {
     const Sought earlier = outcome_of(change.address);
-    if (change.verb != PlannedChange::Verb::create || earlier.absent.is_shown() || earlier.awaits == Sought::Awaits::parent ||
-        module_.memo.inputs["imports"].contains(change.address) || !earlier.candidates.empty()) {
+    if (change.verb != PlannedChange::Verb::create || earlier.absent.is_shown() ||
+        earlier.awaits == Sought::Awaits::parent || module_.memo.inputs["imports"].contains(change.address) ||
+        !earlier.candidates.empty()) {
       continue;
     }
     std::set<std::string> untried = references;
     std::erase_if(untried, [&](const std::string& each) { return !followed_.emplace(change.address, each).second; });
     if (untried.empty()) continue;
-    Sought sought = module_.objects.among_references(module_.memo.parts.at(change.address), module_.fields_of(change), untried);
-    std::tie(sought.absent, sought.awaits, sought.can_be_looked_for) = std::tie(earlier.absent, earlier.awaits, earlier.can_be_looked_for);
+    Sought sought =
+        module_.objects.among_references(module_.memo.parts.at(change.address), module_.fields_of(change), untried);
+    std::tie(sought.absent, sought.awaits, sought.can_be_looked_for) =
+        std::tie(earlier.absent, earlier.awaits, earlier.can_be_looked_for);
     if (!sought.candidates.empty()) results.emplace_back(&change, std::move(sought));
   }
   return take_all(std::move(results), plan);
@@ -235,7 +238,8 @@ bool Adoption::draw_names(const Plan& plan, const Overlay& overlay) {
     const auto pattern = change.verb == PlannedChange::Verb::create ? draw.pattern_of(change) : std::nullopt;
     if (!pattern || !outcome_of(change.address).candidates.empty()) continue;
     Sought sought = seek(change, module_.fields_of(change), pattern);
-    if (!sought.match) std::tie(sought.absent, sought.awaits) = std::pair(outcome_of(change.address).absent, Sought::Awaits::name);
+    if (!sought.match)
+      std::tie(sought.absent, sought.awaits) = std::pair(outcome_of(change.address).absent, Sought::Awaits::name);
     results.emplace_back(&change, std::move(sought));
   }
   const bool has_kept = draw.keep_drawn(plan);
@@ -264,8 +268,7 @@ bool Adoption::take(const PlannedChange& change, const Match& match, const Plan&
   if (rekeyed_.contains(holder)) return false;
   if (is_declared_in(plan, holder) && !(doubted_.contains(holder) && parts.at(holder).import_id.empty())) {
     if (match.found_by == "by its marker") return false;
-    fail(ErrorKind::terminal,
-         fmt::format("{} and {} both lead to {}", holder, change.address, id_of(match.attributes)),
+    fail(ErrorKind::terminal, fmt::format("{} and {} both lead to {}", holder, change.address, id_of(match.attributes)),
          "give each its own key, or name the right objects under `imports`");
   }
   // tofu skips the import of an address that is in the state, even if the object there has gone.

@@ -40,7 +40,8 @@ class Adoption {
  private:
   using Results = std::vector<std::pair<const PlannedChange*, Sought>>;
 
-  Sought seek(const PlannedChange& change, const Value& fields, const std::optional<provider::NamePattern>& drawn = {}) const;
+  Sought seek(const PlannedChange& change, const Value& fields,
+              const std::optional<provider::NamePattern>& drawn = {}) const;
   void shift(const Moves& wanted, const Plan& plan);
   std::string holder_of(const PlannedChange& change, const Match& match) const;
   bool take_all(Results results, const Plan& plan);

@@ -45,14 +45,14 @@ ModuleBlocks::ModuleBlocks(const std::map<std::string, std::string>& files) {
   }
 }
 
-ModuleBlocks ModuleBlocks::read(const std::filesystem::path& folder) {
+std::map<std::string, std::string> read_configuration_files(const std::filesystem::path& folder) {
   std::map<std::string, std::string> files;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     if (is_configuration_file(entry.path().filename()) && entry.is_regular_file()) {
       files.emplace(entry.path(), read_file(entry.path()));
     }
   }
-  return ModuleBlocks(files);
+  return files;
 }
 
 // A later argument replaces an earlier one, and so do nested blocks of one type, other than `lifecycle`.

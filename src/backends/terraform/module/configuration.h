@@ -11,13 +11,13 @@
 namespace graft::terraform {
 
 bool is_configuration_file(const std::string& name);
+std::map<std::string, std::string> read_configuration_files(const std::filesystem::path& folder);  // by path
 
 // The blocks of one folder, with its override files merged in.
 class ModuleBlocks {
  public:
   ModuleBlocks() = default;
   explicit ModuleBlocks(const std::map<std::string, std::string>& files);  // the text of each, by its path
-  static ModuleBlocks read(const std::filesystem::path& folder);
 
   std::vector<const hcl::Block*> all(const std::string& type) const;
   // `name` is the labels joined by dots, or for a provider, NAME or NAME.ALIAS.

@@ -18,7 +18,8 @@ constexpr const char* name_tag = "tags.Name";
 // Making it takes no time, and has no effect outside the state.
 bool is_harmless(Module& module, const PlannedChange& change) {
   const hcl::Block* block = module.block_of(change.address);
-  const bool is_plain = generates_value(change.type) || change.type == "terraform_data" || change.type == "null_resource";
+  const bool is_plain =
+      generates_value(change.type) || change.type == "terraform_data" || change.type == "null_resource";
   return change.verb == Verb::create && is_plain && block != nullptr && block->nested("provisioner").empty();
 }
 
@@ -30,7 +31,8 @@ std::vector<std::string> unknown_names(Module& module, const PlannedChange& chan
   const Value fields = module.fields_of(change);
   for (const Member& field : fields.members()) {
     const bool is_name = provider::is_own_name(change.type, field.key);
-    if (field.value.is_unknown() && (is_name || provider::is_among(field.key, change.immutable))) paths.push_back(field.key);
+    if (field.value.is_unknown() && (is_name || provider::is_among(field.key, change.immutable)))
+      paths.push_back(field.key);
   }
   if (change.verb == Verb::create && provider::value_at(name_tag, fields).is_unknown()) paths.emplace_back(name_tag);
   return paths;
@@ -62,11 +64,13 @@ void add_shapes(const PlannedChange& change, const Value& made, std::map<std::st
 
 }  // namespace
 
-TrialDraw::TrialDraw(Module& module, const Overlay& overlay, const Plan& plan) : module_(module), awaited_(all_unknown_names(module, plan)) {
+TrialDraw::TrialDraw(Module& module, const Overlay& overlay, const Plan& plan)
+    : module_(module), awaited_(all_unknown_names(module, plan)) {
   std::vector<std::string> targets;
   for (const PlannedChange& change : plan.changes) {
-    if (is_harmless(module, change) && !change.after["keepers"].contains_unknown() && !change.after["input"].contains_unknown() &&
-        !change.after["triggers"].contains_unknown() && !change.after["triggers_replace"].contains_unknown()) {
+    if (is_harmless(module, change) && !change.after["keepers"].contains_unknown() &&
+        !change.after["input"].contains_unknown() && !change.after["triggers"].contains_unknown() &&
+        !change.after["triggers_replace"].contains_unknown()) {
       targets.push_back("-target=" + change.address);
     }
   }
@@ -76,7 +80,9 @@ TrialDraw::TrialDraw(Module& module, const Overlay& overlay, const Plan& plan) :
   Diagnostics().attempt({}, [&] {
     const Plan draws = workspace.plan(overlay, targets);
     // A target brings along what it depends on.
-    const auto is_safe = [&](const PlannedChange& each) { return each.verb == Verb::none || is_harmless(module, each); };
+    const auto is_safe = [&](const PlannedChange& each) {
+      return each.verb == Verb::none || is_harmless(module, each);
+    };
     if (!std::ranges::all_of(draws.changes, is_safe)) return;
     workspace.apply({});
     for (const Instance& made : read_state(workspace.state(), "the module's state").instances) {
@@ -88,7 +94,9 @@ TrialDraw::TrialDraw(Module& module, const Overlay& overlay, const Plan& plan) :
   module.restore(before);
 }
 
-bool TrialDraw::covers(const Plan& plan) const { return std::ranges::includes(awaited_, all_unknown_names(module_, plan)); }
+bool TrialDraw::covers(const Plan& plan) const {
+  return std::ranges::includes(awaited_, all_unknown_names(module_, plan));
+}
 
 Value TrialDraw::drawn_at(const PlannedChange& change, const std::string& path) const {
   const auto planned = planned_.find(change.address);

@@ -24,7 +24,8 @@ std::ptrdiff_t count_differences(const Value& fields, const Value& attributes) {
 
 void Guesses::drop_ruled_out(const std::string& address, std::vector<Match>& candidates) const {
   const auto ids = ruled_out_.find(address);
-  if (ids != ruled_out_.end()) std::erase_if(candidates, [&](const Match& each) { return ids->second.contains(each.import_id); });
+  if (ids != ruled_out_.end())
+    std::erase_if(candidates, [&](const Match& each) { return ids->second.contains(each.import_id); });
 }
 
 // The likeliest candidate comes first, which only saves plans.
@@ -122,7 +123,8 @@ std::string Guesses::reason_for(const Guess& guess, const std::string& address, 
     return other.first != address && !certain.contains(other.first) &&
            std::ranges::count(other.second.sought.candidates, guess.chosen->import_id, &Match::import_id) != 0;
   };
-  if (std::ranges::count_if(guess.sought.candidates, is_open) != 1 || std::ranges::any_of(guesses_, is_rival)) return {};
+  if (std::ranges::count_if(guess.sought.candidates, is_open) != 1 || std::ranges::any_of(guesses_, is_rival))
+    return {};
   for (const std::string& parent : named_in(guess.sought.key, address)) {
     if (certain.contains(parent)) return "as the only match within " + parent;
   }
@@ -138,9 +140,10 @@ Guesses::Reasons Guesses::find_certain() const {
       const auto guess = guesses_.find(address);
       const std::string reason = guess == guesses_.end() ? "" : reason_for(guess->second, address, certain);
       const auto is_sure = [&](const std::string& other) { return certain.contains(other); };
-      const bool holds = guess != guesses_.end()
-                             ? !reason.empty()
-                             : !keys_.contains(address) || std::ranges::all_of(named_in(keys_.at(address), address), is_sure);
+      const bool holds =
+          guess != guesses_.end()
+              ? !reason.empty()
+              : !keys_.contains(address) || std::ranges::all_of(named_in(keys_.at(address), address), is_sure);
       if (holds) grew = certain.emplace(address, reason).second;
     }
   }
@@ -161,7 +164,8 @@ bool Guesses::prefer_another(const std::string& address, const Guess& guess, con
       for (const auto& [other, reason] : certain) {
         const PlannedChange& change = *existing_.at(other);
         for (const Member& live : change.before.members()) {
-          const bool is_its_place = guess.chosen && mentions(change.after[live.key], guess.type, guess.chosen->attributes);
+          const bool is_its_place =
+              guess.chosen && mentions(change.after[live.key], guess.type, guess.chosen->attributes);
           if ((only_in_its_place && !is_its_place) || !mentions(live.value, guess.type, candidate.attributes)) continue;
           std::erase_if(preferred_, [&](const auto& entry) { return entry.second == candidate.import_id; });
           preferred_[address] = candidate.import_id;

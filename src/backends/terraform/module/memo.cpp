@@ -59,7 +59,7 @@ Value stored_part(const PartMemo& part) {
                              {"items", stored_set(part.items)},
                              {"turned", part.turned},
                              {"withheld", part.withheld},
-{"drawn", stored_set(part.drawn)},
+                             {"drawn", stored_set(part.drawn)},
                              {"tagsBeneath", part.tags_beneath},
                              {"defaults", part.defaults},
                              {"ignored", stored_set(part.ignored)}});
@@ -83,7 +83,7 @@ PartMemo read_part(const Value& stored) {
                 .items = read_set(stored["items"]),
                 .turned = stored["turned"],
                 .withheld = stored["withheld"],
-.drawn = read_set(stored["drawn"]),
+                .drawn = read_set(stored["drawn"]),
                 .tags_beneath = stored["tagsBeneath"],
                 .defaults = stored["defaults"],
                 .ignored = read_set(stored["ignored"])};

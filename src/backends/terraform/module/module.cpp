@@ -136,7 +136,8 @@ void Module::move(const std::map<std::string, std::string>& moves) {
 void Module::amend(const std::map<std::string, Value>& attributes) {
   const bool differs = std::ranges::any_of(attributes, [&](const auto& entry) {
     const Value& stored = attributes_in_state(entry.first);
-    return !stored.is_null() && std::ranges::any_of(entry.second.members(), [&](const Member& each) { return stored[each.key] != each.value; });
+    return !stored.is_null() && std::ranges::any_of(entry.second.members(),
+                                                    [&](const Member& each) { return stored[each.key] != each.value; });
   });
   if (!differs) return;
   workspace().replace_state(with_attributes(workspace().state(), attributes));

@@ -37,7 +37,7 @@ class Module {
   void take_state(const std::set<std::string>& made = {});
   const Value& attributes_in_state(const std::string& address) const;  // null if it is not there
   const Value& outputs_in_state() const { return outputs_; }
-  void forget(const std::vector<std::string>& addresses);  // drops them from the local state
+  void forget(const std::vector<std::string>& addresses);      // drops them from the local state
   void move(const std::map<std::string, std::string>& moves);  // gives parts other addresses: the new, by the old
   void amend(const std::map<std::string, Value>& attributes);  // sets them in the local state, by address
 

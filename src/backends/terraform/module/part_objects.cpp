@@ -235,10 +235,12 @@ Sought PartObjects::doubt_about(const provider::Reader& reader, const provider::
                 .is_named_alike = pattern.has_value()};
   for (const Object& object : doubt.candidates) {
     const std::string& marker = object.tags[marker_tag].str();
-    const bool is_anothers = !marker.empty() && !provider::is_among(marker, query.markers) &&
-                             (pattern || provider::other_stack_in(marker, subject_.stack, reader.type().provider().plain_tags));
+    const bool is_anothers =
+        !marker.empty() && !provider::is_among(marker, query.markers) &&
+        (pattern || provider::other_stack_in(marker, subject_.stack, reader.type().provider().plain_tags));
     const bool is_named_otherwise = pattern && !pattern->fits(provider::value_at(pattern->field, object.state()).str());
-    if (!doubt.otherwise || (!is_anothers && !is_named_otherwise)) sought.candidates.push_back(match_of(reader, object, ""));
+    if (!doubt.otherwise || (!is_anothers && !is_named_otherwise))
+      sought.candidates.push_back(match_of(reader, object, ""));
   }
   return sought;
 }
@@ -255,7 +257,8 @@ Sought PartObjects::among_references(const PartMemo& part, const Value& fields,
     const std::optional<Object> object = provider::by_reference(reader, fields, reference);
     if (!object) continue;
     Match match = match_of(reader, *object, "");
-    if (std::ranges::count(sought.candidates, match.import_id, &Match::import_id) == 0) sought.candidates.push_back(std::move(match));
+    if (std::ranges::count(sought.candidates, match.import_id, &Match::import_id) == 0)
+      sought.candidates.push_back(std::move(match));
   }
   return sought;
 }
@@ -302,7 +305,8 @@ Sought PartObjects::look_for(const std::string& address, const PartMemo& part, V
   if (drawn) return {.awaits = Sought::Awaits::name};
   if (finding.outcome != Finding::Outcome::not_known_yet) {
     if (!subject_.body.is_null()) provider::refuse_obstacle(reader, fields);
-    return {.absent = finding.absent, .can_be_looked_for = given != nullptr || finding.outcome != Finding::Outcome::cannot_be_looked_for};
+    return {.absent = finding.absent,
+            .can_be_looked_for = given != nullptr || finding.outcome != Finding::Outcome::cannot_be_looked_for};
   }
   if (!without_generated(fields, *type).contains_unknown()) {
     const provider::Objects marked = with_tag(reader, marker_tag, markers.front());

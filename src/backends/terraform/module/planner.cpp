@@ -204,7 +204,8 @@ void Planner::settle() {
 }
 
 void Planner::settle_for_apply(bool afresh) {
-  for (int plans = 0; afresh || overlay() != planned_overlay_ || plan_number_ != module_.workspace().plans_made(); ++plans) {
+  for (int plans = 0; afresh || overlay() != planned_overlay_ || plan_number_ != module_.workspace().plans_made();
+       ++plans) {
     if (plans == most_plans) fail_to_settle();
     afresh = false;
     settle();

@@ -58,7 +58,8 @@ bool QuietParts::learn(Module& module, const Plan& plan) {
     std::set<std::string>& frozen = freezes_[change->address];
     for (const Difference& each : module.differences(*change)) {
       if (each.after.contains_unknown() || needed.contains(each.path) || !frozen.insert(each.path).second) continue;
-      if (each.path == each.attribute && is_option(module, *change, each)) options_[change->address].set(each.path, each.after);
+      if (each.path == each.attribute && is_option(module, *change, each))
+        options_[change->address].set(each.path, each.after);
       alters_plan = alters_plan || change->after.contains_unknown();
     }
   }

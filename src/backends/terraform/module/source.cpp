@@ -26,7 +26,7 @@ void add_with_local_calls(const fs::path& folder, std::set<fs::path>& modules) {
   if (!fs::is_directory(folder) || !holds_configuration(folder)) {
     fail(ErrorKind::input, fmt::format("{} is no folder with .tf files in it", folder.string()));
   }
-  const ModuleBlocks blocks = ModuleBlocks::read(folder);
+  const ModuleBlocks blocks(read_configuration_files(folder));
   for (const hcl::Block* call : blocks.all("module")) {
     const std::string* expression = call->argument("source");
     const std::string source = hcl::unquote(expression != nullptr ? *expression : "").value_or("");

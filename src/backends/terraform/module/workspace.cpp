@@ -33,10 +33,12 @@ void refuse_encrypted_state(const process::Environment& environment, const Modul
   constexpr const char* why = "would encrypt the module's state, which graft has to read";
   const auto variable = environment.find("TF_ENCRYPTION");
   const std::string text = variable == environment.end() ? "" : variable->second;
-  const bool encrypts = hcl::is_json(text) ? input::parse_json(text, "TF_ENCRYPTION").contains("state")
-                                           : std::ranges::count(hcl::parse(text, "TF_ENCRYPTION"), "state", &hcl::Block::type) != 0;
+  const bool encrypts = hcl::is_json(text)
+                            ? input::parse_json(text, "TF_ENCRYPTION").contains("state")
+                            : std::ranges::count(hcl::parse(text, "TF_ENCRYPTION"), "state", &hcl::Block::type) != 0;
   if (encrypts) {
-    fail(ErrorKind::terminal, fmt::format("TF_ENCRYPTION {}", why), "unset it, or give the module env: {TF_ENCRYPTION: \"\"}");
+    fail(ErrorKind::terminal, fmt::format("TF_ENCRYPTION {}", why),
+         "unset it, or give the module env: {TF_ENCRYPTION: \"\"}");
   }
   for (const hcl::Block* settings : root.all("terraform")) {
     for (const hcl::Block* encryption : settings->nested("encryption")) {
@@ -119,7 +121,8 @@ Workspace::Workspace(const std::string& name, const ModuleMemo& memo, const proc
       root_(folder_.path() / "source" / memo.source.root),
       state_file_(folder_.path() / "states" / workspace_name(memo) / "terraform.tfstate"),
       backend_(memo.inputs["backend"]),
-      tofu_(root_, module_environment(environment, memo)),
+      stand_ins_(root_),
+      tofu_(root_, module_environment(environment, memo), stand_ins_.variables()),
       provider_versions_(memo.provider_versions) {
   make_private_folders(state_file_.parent_path());
   memo.source.write_into(folder_.path() / "source");
@@ -151,6 +154,7 @@ void Workspace::initialise() {
   // Terraform's cache of providers is not safe for two writers.
   static Mutex one_at_a_time;
   const Lock lock(one_at_a_time);
+  stand_ins_.withdraw();
   if (!provider_versions_.empty()) write_scratch(root_ / lock_file, provider_versions_);
   try {
     tofu_.run({"init", "-reconfigure"});
@@ -179,7 +183,10 @@ void Workspace::read_configuration() {
       fail(ErrorKind::terminal, fmt::format("the nested module {} is outside graft's copy of the source", name),
            "call it by a path that is a plain string and starts with ./ or ../");
     }
-    if (!configuration_.folders.contains(folder)) configuration_.folders.emplace(folder, ModuleBlocks::read(folder));
+    if (configuration_.folders.contains(folder)) continue;
+    const std::map<std::string, std::string> files = read_configuration_files(folder);
+    for (const auto& [path, text] : files) stand_ins_.note_types_in(text);
+    configuration_.folders.emplace(folder, ModuleBlocks(files));
   }
 }
 
@@ -193,6 +200,7 @@ void Workspace::load_state(const std::string& remembered) {
     edited_ = state_.empty() && !remembered.empty();
     if (edited_) state_ = remembered;
   }
+  stand_ins_.note_types_in(state_);
   replace_state(state_, edited_);
   select_backend(false);
 }
@@ -230,7 +238,9 @@ void Workspace::import(const Overlay& overlay, const std::string& address, const
   edited_ = true;
 }
 
+// Each command that needs the providers' schemas follows this.
 void Workspace::write_overlay(const Overlay& overlay) {
+  if (tofu_.is_opentofu()) stand_ins_.put_in_place(tofu_.environment());
   for (const auto& [path, text] : written_) fs::remove(path);
   written_ = overlay;
   for (const auto& [path, text] : overlay) write_scratch(path, text);

@@ -10,6 +10,7 @@
 #include "backends/terraform/module/memo.h"
 #include "backends/terraform/module/overlay.h"
 #include "backends/terraform/module/plan.h"
+#include "backends/terraform/module/stand_ins.h"
 #include "backends/terraform/tofu.h"
 #include "core/descriptor.h"
 
@@ -74,6 +75,7 @@ class Workspace {
   std::filesystem::path root_;
   std::filesystem::path state_file_;
   Value backend_;
+  StandIns stand_ins_;
   Tofu tofu_;
   std::string provider_versions_;
   std::map<bool, std::string> backend_records_;  // by whether it is the remote one

@@ -266,7 +266,9 @@ std::string with_moves(std::string text, const std::map<std::string, std::string
       const auto move = moves.find(address_in_state(resource, instance));
       if (move != moves.end() && !instance.contains("deposed")) give_address(move->second, resource, instance);
       resource.erase("instances");
-      resources.try_emplace(address_in_state(resource, {}), resource).first->second.edit("instances").push_back(instance);
+      resources.try_emplace(address_in_state(resource, {}), resource)
+          .first->second.edit("instances")
+          .push_back(instance);
     }
   }
   document.set("resources", Value::list());
