@@ -10,7 +10,8 @@ namespace {
 
 TEST(Xml, RepeatedElementsAreAList) {
   const Value reply = parse_xml(
-      "<?xml version=\"1.0\"?>\n<R xmlns=\"a\"><set><item><id>a&amp;b</id></item> <item><id/></item></set><n>1</n></R>");
+      "<?xml version=\"1.0\"?>\n<R xmlns=\"a\"><set><item><id>a&amp;b</id></item> "
+      "<item><id/></item></set><n>1</n></R>");
   EXPECT_EQ(to_json(reply), R"({"n":"1","set":{"item":[{"id":"a&b"},{"id":""}]}})");
 }
 
@@ -29,7 +30,9 @@ std::string endpoint_of(const std::string& host, const std::string& region, Valu
 
 TEST(Api, ReachesAServiceWhereTheProviderDoesOrNotAtAll) {
   const std::string host = "apigateway.{region}.amazonaws.com";
-  const auto endpoints = [](const char* name) { return Value::map({{"endpoints", Value::map({{name, "http://a/"}})}}); };
+  const auto endpoints = [](const char* name) {
+    return Value::map({{"endpoints", Value::map({{name, "http://a/"}})}});
+  };
   EXPECT_EQ(endpoint_of(host, "eu-west-1"), "https://apigateway.eu-west-1.amazonaws.com");
   EXPECT_EQ(endpoint_of(host, "cn-north-1"), "https://apigateway.cn-north-1.amazonaws.com.cn");
   EXPECT_EQ(endpoint_of(host, "eu-west-1", endpoints("apigateway")), "http://a");
