@@ -1,6 +1,7 @@
 """AWS, as emulated by moto."""
 
 import http.client
+import re
 import socket
 import threading
 from contextlib import closing
@@ -36,11 +37,13 @@ class Aws(Proxy):
             return self._port
 
     def amend(self, call: Call, body: bytes) -> bytes:
-        """Adds what moto leaves out: an address's pool, and the mode without which a NAT gateway has no subnet."""
+        """Answers as AWS does, with an address's pool and the mode without which a NAT gateway has no subnet."""
         if call.action.endswith(("NatGateway", "NatGateways")):
             return body.replace(b"<natGatewayId>", b"<availabilityMode>zonal</availabilityMode><natGatewayId>")
         if call.action == "DescribeAddresses":
             return body.replace(b"<publicIp>", b"<publicIpv4Pool>amazon</publicIpv4Pool><publicIp>")
+        if call.action.endswith(("DBCluster", "DBClusters")):  # AWS gives it for a serverless cluster alone
+            return re.sub(rb"<ScalingConfigurationInfo ?/>|<ScalingConfigurationInfo></\w+>", b"", body)
         return body
 
     def client(self, service: str, role: str | None = None, region: str = REGION) -> Any:

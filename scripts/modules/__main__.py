@@ -1,6 +1,7 @@
 """Runs each Terraform module in a folder through adoption, change, teardown and a half-lost estate, on moto."""
 
 import argparse
+import os
 import shutil
 import sys
 import tempfile
@@ -41,6 +42,7 @@ def main() -> int:
         parser.error(f"{options.cases} has no case with a module in {folder} for {', '.join(sorted(missing))}")
     if not cases:
         parser.error(f"{folder} holds none of the modules that {options.cases} names")
+    os.environ["MOTO_IAM_LOAD_MANAGED_POLICIES"] = "true"
     kept = options.keep and options.keep.resolve()
     with ThreadPoolExecutor(options.jobs) as pool:
         passed = list(pool.map(lambda case: outcome_of(folder, case, options.program, kept), cases))

@@ -8,6 +8,7 @@ eks:
     vpc_id: $VPC
     subnet_ids: &subnets [$SUBNET_A, $SUBNET_B]
     enable_irsa: false  # it would fetch the issuer's certificate
+    service_ipv4_cidr: 172.20.0.0/16
     dataplane_wait_duration: 0s
     eks_managed_node_groups:
       main: {instance_types: [t3.small], use_latest_ami_release_version: false}
@@ -48,8 +49,11 @@ rds-aurora:
   lose: ['aws_vpc_security_group_ingress_rule.this["office"]', 'aws_vpc_security_group_ingress_rule.this["vpn"]']
 sqs:
   source: terraform-aws-sqs
-  vars: {name: jobs, create_dlq: true}
-  lose: ['aws_sqs_queue_redrive_policy.dlq[0]', 'aws_sqs_queue_redrive_allow_policy.dlq[0]']
+  vars:
+    name: jobs
+    create_dlq: true
+    create_dlq_redrive_allow_policy: false  # moto does not store it
+  lose: ['aws_sqs_queue_redrive_policy.dlq[0]']
 alb:
   source: terraform-aws-alb
   vars:
@@ -67,7 +71,7 @@ alb:
       shop: &group {name_prefix: web, protocol: HTTP, port: 80, target_type: ip, create_attachment: false}
       blog: *group
       wiki: *group
-  lose: ['aws_lb_target_group.this["blog"]', 'aws_vpc_security_group_ingress_rule.this["http"]']
+  lose: ['aws_lb_listener.this["blog"]', 'aws_vpc_security_group_ingress_rule.this["http"]']
 autoscaling:
   source: terraform-aws-autoscaling
   vars:
@@ -79,6 +83,7 @@ autoscaling:
     image_id: $AMI
     instance_type: t3.micro
     create_iam_instance_profile: true
+    iam_role_name: workers
     schedules: {night: {min_size: 0, max_size: 0, desired_capacity: 0, recurrence: "0 18 * * *"}}
   lose: ['aws_autoscaling_group.this[0]']
 vpc:
@@ -98,9 +103,9 @@ security-group:
     name: web
     vpc_id: $VPC
     ingress_cidr_blocks: [10.1.0.0/16]
-    ingress_rules: [https-443-tcp, http-80-tcp]
+    ingress_rules: [https-443-tcp, http-80-tcp, ssh-tcp]
     egress_rules: [all-all]
-  lose: ['aws_security_group_rule.ingress_rules[0]', 'aws_security_group_rule.egress_rules[0]']
+  lose: ['aws_security_group_rule.ingress_rules[0]', 'aws_security_group_rule.ingress_rules[2]']
 s3-bucket:
   source: terraform-aws-s3-bucket
   vars:
@@ -141,6 +146,7 @@ ecs:
   source: terraform-aws-ecs
   vars:
     cluster_name: apps
+    tags: {env: prod}  # moto's tagging API fails on a cluster with none
     create_task_exec_iam_role: true
     services:
       api:
@@ -155,10 +161,9 @@ dynamodb-table:
     name: carts
     hash_key: id
     attributes: [{name: id, type: S}]
-    billing_mode: PROVISIONED
-    read_capacity: 1
-    write_capacity: 1
-    autoscaling_enabled: true
-    autoscaling_read: {max_capacity: 5}
-    autoscaling_write: {max_capacity: 5}
-  lose: ['aws_appautoscaling_policy.table_read_policy[0]', 'aws_appautoscaling_policy.table_write_policy[0]']
+    ttl_enabled: true
+    ttl_attribute_name: until
+    resource_policy: >-
+      {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "dynamodb:GetItem",
+      "Principal": {"AWS": "arn:aws:iam::123456789012:root"}, "Resource": "__DYNAMODB_TABLE_ARN__"}]}
+  lose: ['aws_dynamodb_resource_policy.this[0]']

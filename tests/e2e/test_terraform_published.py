@@ -4,8 +4,10 @@ import json
 
 import pytest
 import yaml
-from harness import TRUST, make_subnet, make_vpc, subnets
+from harness import DENIED, TRUST, make_subnet, make_vpc, subnets
 from terraform_tools import changes, tofu_apply
+
+from sandbox import eventually
 
 ENDING = "2024010100000000000000000"
 
@@ -70,6 +72,44 @@ def test_each_listener_leads_to_its_own_group_among_namesakes_and_a_lost_one_is_
         "aws_lb_listener.http[0]",
         "aws_lb_target_group.app[0]",
     ]
+
+
+def test_a_key_whose_description_is_null_is_found_through_its_alias(graft, aws):
+    kms = aws.client("kms")
+    key = kms.create_key()["KeyMetadata"]["KeyId"]
+    kms.create_alias(AliasName="alias/orders", TargetKeyId=key)
+    text = """
+        variable "description" { default = null }
+        resource "aws_kms_key" "it" { description = var.description }
+        resource "aws_kms_alias" "it" {
+          name          = "alias/orders"
+          target_key_id = aws_kms_key.it.key_id
+        }"""
+
+    assert actions(graft.plan(local(graft, text))) == {"aws_kms_key.it": "adopt", "aws_kms_alias.it": "adopt"}
+
+
+def test_a_reference_makes_up_for_a_list_that_is_denied_and_nothing_else_does(graft, aws):
+    rds = aws.client("rds")
+    rds.create_db_parameter_group(DBParameterGroupName=f"db-{ENDING}1", DBParameterGroupFamily="mysql8.0", Description="x")
+    aws.before = lambda call: DENIED if call.action == "DescribeDBParameterGroups" and b"Name=" not in call.body else None
+    text = """
+        resource "aws_db_parameter_group" "it" {
+          name_prefix = "db-"
+          family      = "mysql8.0"
+          description = "x"
+        }
+        resource "aws_db_instance" "it" {
+          identifier           = "orders"
+          instance_class       = "db.t3.micro"
+          parameter_group_name = aws_db_parameter_group.it.name
+        }"""
+    assert "aws_db_parameter_group.it: " in graft.plan(local(graft, text), code=1).rows["m"]["error"]
+
+    rds.create_db_instance(
+        DBInstanceIdentifier="orders", DBInstanceClass="db.t3.micro", Engine="mysql", DBParameterGroupName=f"db-{ENDING}1"
+    )
+    assert set(actions(graft.plan(local(graft, text))).values()) == {"adopt"}
 
 
 def test_one_pasted_block_settles_every_doubt_and_a_match_in_an_adopted_parent_needs_none(graft, aws):
@@ -211,7 +251,7 @@ def test_a_state_that_would_be_encrypted_is_refused_before_anything_is_made(graf
 
 def test_a_module_labels_a_namespace_and_its_default_account_without_owning_them(graft, cluster, ns):
     paths = (f"/api/v1/namespaces/{ns}", f"/api/v1/namespaces/{ns}/serviceaccounts/default")
-    cluster.request("POST", f"/api/v1/namespaces/{ns}/serviceaccounts", {"metadata": {"name": "default"}})
+    eventually(lambda: cluster.request("GET", paths[1]), "the default account")
 
     def marks():
         live = [cluster.request("GET", path)["metadata"] for path in paths]

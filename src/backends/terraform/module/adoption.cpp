@@ -23,6 +23,12 @@ bool is_declared_in(const Plan& plan, const std::string& address) {
       plan.changes, [&](const PlannedChange& change) { return change.address == address && !change.after.is_null(); });
 }
 
+[[noreturn]] void fail_to_seek(const std::string& address, const Error& cause) {
+  const bool is_about_find = cause.hint.find("find") != std::string::npos;
+  fail(cause.kind == ErrorKind::input ? ErrorKind::terminal : cause.kind, fmt::format("{}: {}", address, cause.message),
+       is_about_find ? "under the module's `imports`, give this address the id of the right object" : cause.hint);
+}
+
 // The live texts in the places whose planned value is unknown.
 void add_awaited(const Value& live, const Value& planned, std::set<std::string>& texts) {
   if (planned.is_map() && live.is_map()) {
@@ -71,11 +77,7 @@ Sought Adoption::seek(const PlannedChange& change, const Value& fields,
   try {
     return module_.objects.look_for(change.address, part, fields, drawn);
   } catch (const Failure& failure) {
-    const Error& cause = failure.error();
-    const bool is_about_find = cause.hint.find("find") != std::string::npos;
-    fail(cause.kind == ErrorKind::input ? ErrorKind::terminal : cause.kind,
-         fmt::format("{}: {}", change.address, cause.message),
-         is_about_find ? "under the module's `imports`, give this address the id of the right object" : cause.hint);
+    fail_to_seek(change.address, failure.error());
   }
 }
 
@@ -223,8 +225,8 @@ bool Adoption::follow_references(const Plan& plan) {
     if (untried.empty()) continue;
     Sought sought =
         module_.objects.among_references(module_.memo.parts.at(change.address), module_.fields_of(change), untried);
-    std::tie(sought.absent, sought.awaits, sought.can_be_looked_for) =
-        std::tie(earlier.absent, earlier.awaits, earlier.can_be_looked_for);
+    std::tie(sought.absent, sought.awaits, sought.can_be_looked_for, sought.failure) =
+        std::tie(earlier.absent, earlier.awaits, earlier.can_be_looked_for, earlier.failure);
     if (!sought.candidates.empty()) results.emplace_back(&change, std::move(sought));
   }
   return take_all(std::move(results), plan);
@@ -250,14 +252,17 @@ bool Adoption::conclude(const Plan& plan, const Overlay& overlay) {
   if (module_.subject.lifecycle.adopt && !module_.subject.body.is_null()) {
     if (draw_names(plan, overlay) || follow_references(plan)) return true;
   }
-  if (guesses_.is_empty()) return false;
-  const Guesses::Verdict verdict = guesses_.judge(plan);
+  const Guesses::Verdict verdict = guesses_.is_empty() ? Guesses::Verdict() : guesses_.judge(plan);
   if (verdict.starts_over) {
     sought_.clear();
     followed_.clear();
     return true;
   }
   for (const auto& [address, reason] : verdict.reasons) sought_.at(address).second.match.value().found_by = reason;
+  for (const PlannedChange& change : plan.changes) {
+    const std::optional<Error> failure = outcome_of(change.address).failure;
+    if (change.verb == PlannedChange::Verb::create && failure) fail_to_seek(change.address, *failure);
+  }
   return false;
 }
 

@@ -51,6 +51,7 @@ std::map<std::string, Match> Guesses::choose(const Plan& plan, const std::map<st
   std::map<std::string, Match> chosen;
   for (const bool only_preferred : {true, false}) {
     for (const auto& [address, sought] : doubtful) {
+      const std::string& own_address = address;
       Guess& guess = guesses_.at(address);
       for (const Match& candidate : guess.sought.candidates) {
         const auto has_it = [&](const auto& other) {
@@ -61,6 +62,7 @@ std::map<std::string, Match> Guesses::choose(const Plan& plan, const std::map<st
         if (only_preferred && preferred_[address] != candidate.import_id) continue;
         guess.chosen = chosen[address] = candidate;
         guess.is_given = std::ranges::any_of(plan.changes, [&](const PlannedChange& other) {
+          if (other.address == own_address) return false;
           Value fields = module_.fields_of(other);
           for (const Member& laid : module_.memo.parts.at(other.address).defaults.members()) fields.erase(laid.key);
           return mentions(fields, guess.type, candidate.attributes);

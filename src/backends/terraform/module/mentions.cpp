@@ -11,7 +11,8 @@ bool mentions(const Value& holder, const std::string& type, const Value& attribu
   const provider::Names texts = provider::strings_in(holder);
   return std::ranges::any_of(attributes.members(), [&](const Member& attribute) {
     const std::string& name = attribute.value.str();
-    if (name.empty() || !provider::is_own_name(type, attribute.key)) return false;
+    const bool is_document = name.starts_with('{');  // such as the `policy` of a policy
+    if (name.empty() || is_document || !provider::is_own_name(type, attribute.key)) return false;
     return std::ranges::any_of(texts, [&](const std::string& text) {
       return text == name || (name.starts_with("arn:") && text.find(name) != std::string::npos);
     });

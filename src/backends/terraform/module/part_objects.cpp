@@ -5,6 +5,7 @@
 #include "backends/provider/aliases.h"
 #include "backends/provider/api_list.h"
 #include "backends/provider/collections.h"
+#include "backends/provider/import_id.h"
 #include "backends/provider/links.h"
 #include "backends/provider/natural_key.h"
 #include "backends/provider/proof.h"
@@ -37,8 +38,9 @@ Value without_generated(Value fields, const provider::ResourceType& type) {
 }
 
 Match match_of(const provider::Reader& reader, const Object& object, std::string found_by) {
-  const bool names_region = !reader.region().empty() && !object.id.ends_with("@" + reader.region());
-  return {names_region ? object.id + "@" + reader.region() : object.id, object.state(), std::move(found_by)};
+  const std::string id = provider::import_id_for(reader, object);
+  const bool names_region = !reader.region().empty() && !id.ends_with("@" + reader.region());
+  return {names_region ? id + "@" + reader.region() : id, object.state(), std::move(found_by)};
 }
 
 provider::Objects with_tag(const provider::Reader& reader, std::string_view key, const std::string& value) {
@@ -84,7 +86,11 @@ Sought::Awaits awaited_in(const provider::ResourceType& type, const Value& field
     return field.key.ends_with("_prefix") && !field.value.str().empty();
   });
   const bool awaits_parent = std::ranges::any_of(parts.members(), [&](const Member& part) {
-    return part.value.contains_unknown() && part.key != type.tags() && !provider::is_own_name(type.name(), part.key);
+    // A description that is unknown may as well be null.
+    const provider::Field* schema = type.root().part(part.key);
+    const bool may_be_null = schema != nullptr && schema->computed && !part.key.ends_with("_id");
+    return part.value.contains_unknown() && !may_be_null && part.key != type.tags() &&
+           !provider::is_own_name(type.name(), part.key);
   });
   return awaits_parent || is_prefixed ? Sought::Awaits::parent : Sought::Awaits::name;
 }
@@ -294,6 +300,9 @@ Sought PartObjects::look_for(const std::string& address, const PartMemo& part, V
     provider::Query asked = query;
     asked.pattern = drawn;
     return doubt_about(reader, asked, doubt);
+  } catch (const Failure& failure) {
+    if (!query.heeds_weak_keys || !provider::prefix_pattern(*type, fields)) throw;
+    return {.absent = Absent::not_looked_for("its look failed"), .failure = failure.error()};
   }
   if (finding.object && !given_id.empty()) return {match_of(reader, *finding.object, "by `imports`")};
   if (finding.object) {
@@ -364,9 +373,7 @@ std::optional<Object> PartObjects::read(const Access& access, const PartMemo& pa
 }
 
 Value PartObjects::read_again(const PartMemo& part, const Value& attributes) const {
-  if (!is_a_cloud(part.type) && (!attributes.is_null() || !connect_if_possible(part, {}))) {
-    return attributes.is_null() ? Value::map() : attributes;
-  }
+  if (!is_a_cloud(part.type) && !connect_if_possible(part, {})) return attributes.is_null() ? Value::map() : attributes;
   const std::optional<Object> object = read(connect_to_recorded(part), part, attributes);
   return object ? object->state() : Value();
 }

@@ -37,6 +37,7 @@ struct Sought {
   std::vector<Match> candidates;
   bool is_named_alike = false;       // their names have the form that its create would give
   bool are_only_references = false;  // nothing speaks for them but that another part refers to them
+  std::optional<Error> failure;      // of the look for a prefix, which a reference to the part can make up for
 };
 
 // The live objects behind a module's parts, reached through graft's own providers and catalog.

@@ -2,6 +2,7 @@
 
 #include "backends/terraform/module/comparison.h"
 #include "backends/terraform/module/declaration.h"
+#include "backends/terraform/module/foresight.h"
 #include "backends/terraform/module/locks.h"
 #include "backends/terraform/module/memo.h"
 #include "backends/terraform/module/secrecy.h"
@@ -52,6 +53,34 @@ TEST(Comparison, TellsWhatTheModuleDeclaresFromWhatItLeavesOut) {
 TEST(Comparison, AnEmptyTagIsAChangeAndAnEmptyAttributeIsNone) {
   EXPECT_TRUE((Difference{"tags", "tags", Value::map(), from_json(R"({"role": ""})")}).is_material());
   EXPECT_FALSE((Difference{"description", "description", {}, ""}).is_material());
+}
+
+TEST(Foresight, FollowsVariablesAndLocalsToTheResourcesThatTheyRestOn) {
+  using Files = std::map<std::string, std::string>;
+  const ModuleBlocks outer(Files{{"main.tf", R"(
+    resource "t" "vpc" {}
+    module "inner" {
+      for_each = { a = t.vpc.id }
+      plain    = var.text
+      made     = each.value
+    })"}});
+  const ModuleBlocks inner(Files{{"main.tf", R"(
+    locals { plain = try(coalesce(var.plain, var.unset, "example.com"), null) }
+    locals { made = [for each_one in [var.made] : each_one.id] }
+    resource "t" "it" {
+      constant = null
+      plain    = local.plain
+      made     = "${local.plain}-${local.made[0]}"
+      read     = data.t.it.id
+      drawn    = uuid()
+    })"}});
+  const Configuration configuration{{{"", "outer"}, {"inner", "inner"}}, {{"outer", outer}, {"inner", inner}}};
+  std::vector<std::string> foreseeable;
+  for (const char* argument : {"constant", "plain", "made", "read", "drawn", "absent"}) {
+    if (is_foreseeable(configuration, Address::parse(R"(module.inner["a"].t.it)"), argument))
+      foreseeable.emplace_back(argument);
+  }
+  EXPECT_THAT(foreseeable, testing::ElementsAre("constant", "plain"));
 }
 
 TEST(Tags, BeneathTheModuleAreWhatReleasingWouldLeave) {
