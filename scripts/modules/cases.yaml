@@ -27,7 +27,6 @@ rds:
     create_db_subnet_group: true
     subnet_ids: *subnets
     create_monitoring_role: true
-    monitoring_interval: 30
     create_cloudwatch_log_group: true
     enabled_cloudwatch_logs_exports: [general]
   lose: ['module.db_instance.aws_iam_role_policy_attachment.enhanced_monitoring[0]']

@@ -7,7 +7,7 @@ import yaml
 from sandbox import Aws
 
 from .cases import Case, Doc
-from .estate import Estate, Fault, make_surroundings
+from .estate import Cloud, Estate, Fault, make_surroundings
 
 __all__ = ["Fault", "prove"]
 
@@ -84,7 +84,7 @@ def go_through(aws: Aws, estate: Estate, case: Case, surroundings: dict[str, str
 
 
 def prove(folder: Path, case: Case, program: str, scratch: Path) -> str:
-    aws = Aws(scratch)
+    aws = Cloud(scratch)
     try:
         surroundings = make_surroundings(aws, scratch)
         return go_through(aws, Estate(aws, folder, case.source, program, scratch), case, surroundings)

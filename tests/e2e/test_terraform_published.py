@@ -1,6 +1,7 @@
 """What published modules do and test modules do not: prefixes, null arguments, lists under `count`, random names."""
 
 import json
+import zipfile
 
 import pytest
 import yaml
@@ -110,6 +111,32 @@ def test_a_reference_makes_up_for_a_list_that_is_denied_and_nothing_else_does(gr
         DBInstanceIdentifier="orders", DBInstanceClass="db.t3.micro", Engine="mysql", DBParameterGroupName=f"db-{ENDING}1"
     )
     assert set(actions(graft.plan(local(graft, text))).values()) == {"adopt"}
+
+
+def test_code_that_has_the_declared_hash_is_not_sent_again(graft, aws):
+    role = aws.client("iam").create_role(RoleName="run", AssumeRolePolicyDocument=TRUST)["Role"]["Arn"]
+    code = graft.folder / "code.zip"
+    with zipfile.ZipFile(code, "w") as archive:
+        archive.writestr("main.py", "")
+    settings = {"Role": role, "Handler": "main.run", "Runtime": "python3.12", "Code": {"ZipFile": code.read_bytes()}}
+    aws.client("lambda").create_function(FunctionName="resize", **settings)
+    text = f"""
+        resource "aws_lambda_function" "it" {{
+          function_name    = "resize"
+          role             = "{role}"
+          handler          = "main.run"
+          runtime          = "python3.12"
+          filename         = "{code}"
+          source_code_hash = filebase64sha256("{code}")
+          tags             = {{ team = "a" }}
+        }}"""
+
+    assert list(changes(graft.apply(local(graft, text)))) == ["aws_lambda_function.it.tags.team"]
+    assert [call.path for call in aws.calls if call.is_write and "/tags/" not in call.path] == []
+
+    with zipfile.ZipFile(code, "a") as archive:
+        archive.writestr("more.py", "")
+    assert "aws_lambda_function.it.source_code_hash" in changes(graft.plan(local(graft, text)))
 
 
 def test_one_pasted_block_settles_every_doubt_and_a_match_in_an_adopted_parent_needs_none(graft, aws):

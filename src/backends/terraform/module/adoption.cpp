@@ -258,7 +258,9 @@ bool Adoption::conclude(const Plan& plan, const Overlay& overlay) {
     followed_.clear();
     return true;
   }
-  for (const auto& [address, reason] : verdict.reasons) sought_.at(address).second.match.value().found_by = reason;
+  for (const auto& [address, reason] : verdict.reasons) {
+    if (std::optional<Match>& match = sought_.at(address).second.match) match->found_by = reason;
+  }
   for (const PlannedChange& change : plan.changes) {
     const std::optional<Error> failure = outcome_of(change.address).failure;
     if (change.verb == PlannedChange::Verb::create && failure) fail_to_seek(change.address, *failure);

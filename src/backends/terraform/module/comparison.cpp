@@ -92,6 +92,8 @@ class Comparer {
                              child_path(difference.path, std::size_t{0}));
     } else if (!is_single && !after.is_unknown() && (is_list_of_blocks(before) || is_list_of_blocks(after))) {
       difference.cause = Cause::items;
+    } else if (after == Value::list() && field != nullptr && field->computed) {
+      difference.cause = Cause::cleared;  // a module's way to leave the choice to the cloud
     } else if (!(is_top && mention.as_argument) && (after.is_null() || after == Value::list() || after == Value(""))) {
       difference.cause = Cause::cleared;
     }

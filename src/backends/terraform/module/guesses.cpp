@@ -20,6 +20,16 @@ std::ptrdiff_t count_differences(const Value& fields, const Value& attributes) {
   });
 }
 
+// What the provider computed, and what graft laid under a null argument, only repeats the live object.
+Value set_by_module(Module& module, const PlannedChange& change) {
+  const hcl::Block* block = module.block_of(change.address);
+  const Value& laid = module.memo.parts.at(change.address).defaults;
+  Value fields = module.fields_of(change);
+  std::erase_if(fields.edit_members(),
+                [&](const Member& field) { return !declares(*block, field.key) || laid.contains(field.key); });
+  return fields;
+}
+
 }  // namespace
 
 void Guesses::drop_ruled_out(const std::string& address, std::vector<Match>& candidates) const {
@@ -62,10 +72,8 @@ std::map<std::string, Match> Guesses::choose(const Plan& plan, const std::map<st
         if (only_preferred && preferred_[address] != candidate.import_id) continue;
         guess.chosen = chosen[address] = candidate;
         guess.is_given = std::ranges::any_of(plan.changes, [&](const PlannedChange& other) {
-          if (other.address == own_address) return false;
-          Value fields = module_.fields_of(other);
-          for (const Member& laid : module_.memo.parts.at(other.address).defaults.members()) fields.erase(laid.key);
-          return mentions(fields, guess.type, candidate.attributes);
+          return other.address != own_address &&
+                 mentions(set_by_module(module_, other), guess.type, candidate.attributes);
         });
         tried_[address].insert(candidate.import_id);
       }
@@ -88,7 +96,7 @@ std::string Guesses::reference_to(const Guess& guess, const std::string& address
   const std::set<std::string> parents = named_in(guess.sought.key, address);
   for (const auto& [other, change] : existing_) {
     if (certain.contains(other)) {
-      const Value fields = module_.fields_of(*change);
+      const Value fields = set_by_module(module_, *change);
       for (const Member& field : fields.members()) {
         if (mentions(field.value, guess.type, object) && mentions(change->before[field.key], guess.type, object)) {
           return fmt::format("by the {} of {}", field.key, other);

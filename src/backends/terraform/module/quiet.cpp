@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/terraform/module/witnessed.h"
+
 namespace graft::terraform {
 namespace {
 
@@ -19,6 +21,17 @@ bool may_be_computed(const Module& module, const PlannedChange& change, const Di
 
 }  // namespace
 
+bool QuietParts::freeze_witnessed(Module& module, const PlannedChange& change) {
+  bool has_frozen = false;
+  for (const std::string& name : witnessed_attributes(module, change)) {
+    if (needed_[module.block_of(change.address)].contains(name) || !witnessed_[change.address].insert(name).second)
+      continue;
+    has_frozen = freezes_[change.address].insert(name).second;
+    if (!change.after[name].contains_unknown()) options_[change.address].set(name, change.after[name]);
+  }
+  return has_frozen;
+}
+
 // tofu ignores a path for all the instances of a block. A write needs its options, as `apply_immediately`.
 bool QuietParts::thaw(Module& module, const PlannedChange& written) {
   const hcl::Block* block = module.block_of(written.address);
@@ -26,7 +39,9 @@ bool QuietParts::thaw(Module& module, const PlannedChange& written) {
   for (const Difference& each : module.differences(written)) {
     if (each.is_material()) needed.insert(each.path);
   }
-  for (const Member& option : options_[written.address].members()) needed.insert(option.key);
+  for (const Member& option : options_[written.address].members()) {
+    if (!witnessed_[written.address].contains(option.key)) needed.insert(option.key);
+  }
   bool has_thawed = false;
   for (auto& [address, paths] : freezes_) {
     if (module.block_of(address) != block) continue;
@@ -38,6 +53,10 @@ bool QuietParts::thaw(Module& module, const PlannedChange& written) {
 
 bool QuietParts::learn(Module& module, const Plan& plan) {
   bool alters_plan = false;
+  for (const PlannedChange& change : plan.changes) {
+    if (change.verb == PlannedChange::Verb::update && !change.deposed) alters_plan |= freeze_witnessed(module, change);
+  }
+  if (alters_plan) return true;
   std::vector<const PlannedChange*> quiet;
   for (const PlannedChange& change : plan.changes) {
     if (change.verb != PlannedChange::Verb::update || change.deposed) continue;

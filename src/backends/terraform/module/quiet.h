@@ -21,10 +21,12 @@ class QuietParts {
   const std::map<std::string, Value>& options() const { return options_; }
 
  private:
+  bool freeze_witnessed(Module& module, const PlannedChange& change);
   bool thaw(Module& module, const PlannedChange& written);
 
   Freezes freezes_;
   std::map<std::string, Value> options_;
+  std::map<std::string, std::set<std::string>> witnessed_;     // by address; a write has no need of these
   std::map<const hcl::Block*, std::set<std::string>> needed_;  // paths that a write of an instance must not lose
 };
 

@@ -38,6 +38,7 @@ class Workspace {
   // Reads the memo's source, inputs and provider versions.
   Workspace(const std::string& name, const ModuleMemo& memo, const process::Environment& environment);
 
+  const std::filesystem::path& root() const { return root_; }  // where tofu runs
   const Configuration& configuration() const { return configuration_; }
   const std::string& provider_versions() const { return provider_versions_; }
 
