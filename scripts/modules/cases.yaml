@@ -12,7 +12,7 @@ eks:
     dataplane_wait_duration: 0s
     eks_managed_node_groups:
       main: {instance_types: [t3.small], use_latest_ami_release_version: false}
-  lose: ['aws_security_group_rule.node["egress_all"]', 'module.kms.aws_kms_alias.this["cluster"]']
+  lose: ['aws_security_group_rule.node["ingress_self_coredns_tcp"]', 'module.kms.aws_kms_alias.this["cluster"]']
 rds:
   source: terraform-aws-rds
   vars:
@@ -146,11 +146,11 @@ ecs:
   vars:
     cluster_name: apps
     tags: {env: prod}  # moto's tagging API fails on a cluster with none
-    create_task_exec_iam_role: true
     services:
       api:
         subnet_ids: *subnets
         enable_autoscaling: false
+        enable_ecs_managed_tags: false
         container_definitions: {api: {image: "api:1", essential: true}}
         security_group_egress_rules: {all: {ip_protocol: "-1", cidr_ipv4: 0.0.0.0/0}}
   lose: ['module.service["api"].aws_vpc_security_group_egress_rule.this["all"]']

@@ -27,10 +27,17 @@ class Cloud(Aws):
         if call.path.startswith("/clusters") and body.startswith(b'{"cluster":'):
             cluster = {"accessConfig": {"authenticationMode": "API_AND_CONFIG_MAP"}} | json.loads(body)["cluster"]
             return json.dumps({"cluster": cluster}).encode()
+        if call.path.startswith("/clusters") and body.startswith(b'{"nodegroup":'):
+            group = json.loads(body)["nodegroup"] | {"updateConfig": {"maxUnavailablePercentage": 33}}
+            return json.dumps({"nodegroup": group}).encode()
         if re.fullmatch(r"/2015-03-31/functions/[^/]+", call.path) and body.startswith(b'{"Configuration":'):
             function = json.loads(body)
             function["Configuration"].setdefault("LoggingConfig", {"LogFormat": "Text"})
             return json.dumps(function).encode()
+        if call.action == "DescribeServices":
+            limits = {"deploymentConfiguration": {"maximumPercent": 200, "minimumHealthyPercent": 66}}
+            reply = json.loads(body)
+            return json.dumps(reply | {"services": [each | limits for each in reply.get("services", [])]}).encode()
         return super().amend(call, body)
 
 

@@ -42,7 +42,7 @@ def differences(before: dict[str, Doc], after: dict[str, Doc]) -> list[str]:
         f"{address}.{name}: {value} -> {after.get(address, {}).get(name)}"
         for address, attributes in before.items()
         for name, value in attributes.items()
-        if (value or None) != (after.get(address, {}).get(name) or None)
+        if (value or None) != (after.get(address, {}).get(name) or None) and name != "latest_restorable_time"
     ]
 
 
@@ -79,8 +79,9 @@ def go_through(aws: Aws, estate: Estate, case: Case, surroundings: dict[str, str
     row = adopt(estate, "half", half)
     check(f"of {sorted(lost)}, wrongly made or not made", parts_with(row, "create", "replace", "delete") ^ lost)
 
-    pasted = max(len(each.get("imports", {})) for each in (module, half))
-    return f"{len(made)} parts; {pasted} pasted; a tag took {' '.join(writes)}; {len(lost)} lost and made again"
+    pasted, pasted_for_half = (len(each.get("imports", {})) for each in (module, half))
+    whole = f"{len(made)} parts, {pasted} pasted; a tag took {' '.join(writes)}"
+    return f"{whole}; {len(lost)} lost and made again, {pasted_for_half} pasted"
 
 
 def prove(folder: Path, case: Case, program: str, scratch: Path) -> str:

@@ -166,8 +166,9 @@ def test_one_pasted_block_settles_every_doubt_and_a_match_in_an_adopted_parent_n
 
     assert pasted(refused) == {"aws_iam_role.app": f"app-{ENDING}1", "aws_cloudwatch_log_group.app": f"app-{ENDING}5"}
     assert f'# or "app-{ENDING}2"\n' in refused.rows["m"]["error"]
-    result = graft.apply(local(graft, text, imports=pasted(refused) | {"aws_cloudwatch_log_group.app": ""}))
-    assert "only match within aws_iam_role.fixed" in parts(result)["aws_iam_role_policy.read"]["reason"]
+    source = local(graft, text, imports=pasted(refused) | {"aws_cloudwatch_log_group.app": ""})
+    assert "only match within aws_iam_role.fixed" in parts(graft.plan(source))["aws_iam_role_policy.read"]["reason"]
+    graft.apply(source)
     assert aws.writes() == ["CreateLogGroup"]
 
 

@@ -162,7 +162,7 @@ bool Adoption::import_existing(const Plan& plan) {
                [&](std::size_t index) { results[index].second = seek(*results[index].first, fields[index]); });
 
   // A data source or terraform_data may yet give the id of a parent that exists.
-  const bool parents_are_new = !plan.reads_later && std::ranges::none_of(plan.changes, is_settled_by_apply);
+  const bool parents_are_new = plan.read_later.empty() && std::ranges::none_of(plan.changes, is_settled_by_apply);
   for (auto& [change, sought] : results) {
     if (sought.awaits == Sought::Awaits::parent && parents_are_new) {
       sought.absent = Absent::shown_by("by a key that has yet to be made");

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <string>
-
 #include "backends/terraform/module/configuration.h"
+#include "backends/terraform/module/plan.h"
 
 namespace graft::terraform {
 
-// Whether an argument of that resource rests on variables and constants alone, so that every plan knows its value.
-// If a plan still shows it as unknown, it came out null, and the provider will choose it.
-bool is_foreseeable(const Configuration& configuration, const Address& address, const std::string& argument);
+// A plan shows an argument as unknown if it awaits another part, and also if it came out null and the provider will
+// choose its value. This sets each change's `null_arguments` to the latter: those that rest on nothing unknown.
+void note_null_arguments(const Configuration& configuration, Plan& plan);
 
 }  // namespace graft::terraform

@@ -209,7 +209,7 @@ Guesses::Verdict Guesses::judge(const Plan& plan) {
       open.push_back(address);
     }
   }
-  if (!verdict.starts_over && !open.empty()) ask_for_imports(open);
+  if (!verdict.starts_over && !open.empty()) ask_for_imports(open, certain);
   if (verdict.starts_over) module_.restore(before_.value());
   before_.reset();
   guesses_.clear();
@@ -218,7 +218,7 @@ Guesses::Verdict Guesses::judge(const Plan& plan) {
 }
 
 // It is all of `imports`, so that it can take the place of what is there.
-void Guesses::ask_for_imports(const std::vector<std::string>& open) const {
+void Guesses::ask_for_imports(const std::vector<std::string>& open, const Reasons& certain) const {
   std::string block;
   for (const Member& given : module_.memo.inputs["imports"].members()) {
     block += fmt::format("\n    {}: {}", to_json(given.key), to_json(given.value));
@@ -228,7 +228,7 @@ void Guesses::ask_for_imports(const std::vector<std::string>& open) const {
     const std::string chosen = guess.chosen ? guess.chosen->import_id : "";
     std::vector<std::string> others;
     for (const Match& each : guess.sought.candidates) {
-      if (each.import_id != chosen) others.push_back(to_json(each.import_id));
+      if (each.import_id != chosen && !is_taken(each, certain)) others.push_back(to_json(each.import_id));
     }
     block += fmt::format("\n    {}: {}", to_json(address), to_json(chosen));
     if (!others.empty()) block += "  # or " + join(others, ", ");

@@ -50,7 +50,7 @@ class Guesses {
   bool agrees(const std::string& address) const;
   bool is_taken(const Match& candidate, const Reasons& certain) const;
   bool prefer_another(const std::string& address, const Guess& guess, const Reasons& certain);
-  [[noreturn]] void ask_for_imports(const std::vector<std::string>& open) const;
+  [[noreturn]] void ask_for_imports(const std::vector<std::string>& open, const Reasons& certain) const;
 
   Module& module_;
   std::optional<Module::Snapshot> before_;

@@ -9,7 +9,6 @@
 #include "backends/provider/members.h"
 #include "backends/provider/name_pattern.h"
 #include "backends/provider/proof.h"
-#include "backends/terraform/module/foresight.h"
 #include "backends/terraform/module/tags.h"
 #include "backends/terraform/state/state.h"
 #include "core/encoding.h"
@@ -75,10 +74,7 @@ Value Module::fields_of(const PlannedChange& change) {
   const hcl::Block* block = block_of(change.address);
   if (block == nullptr || change.after.is_null()) return Value::map();
   Value fields = declared_fields(change.after, *block);
-  const Address address = Address::parse(change.address);
-  std::erase_if(fields.edit_members(), [&](const Member& field) {
-    return field.value.is_unknown() && is_foreseeable(workspace().configuration(), address, field.key);
-  });
+  for (const std::string& name : change.null_arguments) fields.erase(name);
   // Of a name and its prefix, the one that is set to null comes out unknown: the provider computes it from the other.
   const std::optional<provider::ResourceType> type = objects.type_of(change.type);
   for (const Member& prefix : type ? change.after.members() : Value::Members()) {

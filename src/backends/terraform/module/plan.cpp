@@ -103,7 +103,10 @@ Plan read_plan(std::string json) {
   Plan plan;
   for (const Value& listed : document["resource_changes"].items()) {
     if (listed["mode"].str() == "managed") plan.changes.push_back(read_change(listed, providers));
-    plan.reads_later = plan.reads_later || listed["change"]["actions"] == Value::list({"read"});
+    if (listed["change"]["actions"] != Value::list({"read"})) continue;
+    const std::string& module = listed["module_address"].str();
+    plan.read_later.push_back(
+        fmt::format("{}{}{}.{}", module, module.empty() ? "" : ".", listed["type"].str(), listed["name"].str()));
   }
   for (const Member& output : document["output_changes"].members()) {
     if (output.key == providers_output) {

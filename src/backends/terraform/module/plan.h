@@ -18,9 +18,10 @@ struct PlannedChange {
   Verb verb = Verb::none;
   Value before;  // the live object; both sides have their secrets marked
   Value after;
-  std::vector<std::string> immutable;  // the attributes that force a replacement
-  bool tainted = false;                // it is replaced because its creation failed
-  bool deposed = false;                // it is the old object of a replacement that did not end
+  std::vector<std::string> immutable;       // the attributes that force a replacement
+  bool tainted = false;                     // it is replaced because its creation failed
+  bool deposed = false;                     // it is the old object of a replacement that did not end
+  std::vector<std::string> null_arguments;  // see foresight.h
 
   bool makes_object() const { return verb == Verb::create || verb == Verb::replace; }
 };
@@ -29,11 +30,11 @@ struct PlannedChange {
 inline constexpr const char* providers_output = "graft_providers";
 
 struct Plan {
-  std::vector<PlannedChange> changes;  // one for each managed instance, changed or not
-  Value outputs = Value::map();        // afterwards
-  bool reads_later = false;            // a data source is read only during apply
-  Value providers;                     // see ModuleMemo::providers; null unless the overlay asked
-  std::vector<std::string> warnings;   // failed checks are among them
+  std::vector<PlannedChange> changes;   // one for each managed instance, changed or not
+  Value outputs = Value::map();         // afterwards
+  std::vector<std::string> read_later;  // data sources that are read only during apply, by address without `data.`
+  Value providers;                      // see ModuleMemo::providers; null unless the overlay asked
+  std::vector<std::string> warnings;    // failed checks are among them
 };
 
 bool generates_value(const std::string& type);

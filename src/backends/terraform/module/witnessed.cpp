@@ -4,8 +4,9 @@
 #include "backends/provider/witnesses.h"
 
 namespace graft::terraform {
+namespace {
 
-std::set<std::string> witnessed_attributes(Module& module, const PlannedChange& change) {
+std::set<std::string> shown_by_hash(Module& module, const PlannedChange& change) {
   using Form = provider::Witness::Form;
   const std::optional<provider::ResourceType> type = module.objects.type_of(change.type);
   if (!type) return {};
@@ -26,6 +27,19 @@ std::set<std::string> witnessed_attributes(Module& module, const PlannedChange& 
     is_shown = true;
   }
   return is_shown ? attributes : std::set<std::string>();
+}
+
+}  // namespace
+
+std::set<std::string> witnessed_attributes(Module& module, const PlannedChange& change) {
+  std::set<std::string> attributes = shown_by_hash(module, change);
+  if (module.memo.parts.at(change.address).import_id.empty()) return attributes;
+  for (const Member& planned : change.after.members()) {
+    const std::string& arn = planned.value.str();
+    const std::string& live = change.before[planned.key].str();
+    if (arn.starts_with("arn:") && !live.empty() && arn.ends_with("/" + live)) attributes.insert(planned.key);
+  }
+  return attributes;
 }
 
 }  // namespace graft::terraform

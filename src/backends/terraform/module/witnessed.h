@@ -7,7 +7,8 @@
 
 namespace graft::terraform {
 
-// The attributes that an import leaves empty, such as a function's file, if the object's hash shows it to have them.
+// The attributes that differ only because an import cannot know them: a function's file, if the object's hash shows it
+// to have that, and an ARN that is read back as its last part.
 std::set<std::string> witnessed_attributes(Module& module, const PlannedChange& change);
 
 }  // namespace graft::terraform

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "backends/terraform/module/declaration.h"
+#include "backends/terraform/module/foresight.h"
 #include "backends/terraform/state/state.h"
 #include "clients/plugin/installed.h"
 #include "core/encoding.h"
@@ -260,6 +261,7 @@ Plan Workspace::plan(const Overlay& overlay, const std::vector<std::string>& fla
   std::vector<std::string> warnings = tofu_.stream(std::move(arguments));
   Plan plan = read_plan(tofu_.run({"show", "-json", plan_file().string()}));
   plan.warnings = std::move(warnings);
+  note_null_arguments(configuration_, plan);
   return plan;
 }
 

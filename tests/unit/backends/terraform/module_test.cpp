@@ -55,32 +55,36 @@ TEST(Comparison, AnEmptyTagIsAChangeAndAnEmptyAttributeIsNone) {
   EXPECT_FALSE((Difference{"description", "description", {}, ""}).is_material());
 }
 
-TEST(Foresight, FollowsVariablesAndLocalsToTheResourcesThatTheyRestOn) {
+TEST(Foresight, AnUnknownArgumentIsNullIfItRestsOnNothingUnknown) {
   using Files = std::map<std::string, std::string>;
   const ModuleBlocks outer(Files{{"main.tf", R"(
-    resource "t" "vpc" {}
     module "inner" {
-      for_each = { a = t.vpc.id }
-      plain    = var.text
+      for_each = { a = t.new.id }
+      plain    = "${var.text} ${t.old[0].id} ${t.new.name}"
       made     = each.value
     })"}});
   const ModuleBlocks inner(Files{{"main.tf", R"(
-    locals { plain = try(coalesce(var.plain, var.unset, "example.com"), null) }
-    locals { made = [for each_one in [var.made] : each_one.id] }
+    locals { plain = try(coalesce(var.plain, var.unset, "example.com", each.key), null) }
+    locals { made = [for one in [var.made] : one.id] }
     resource "t" "it" {
       constant = null
       plain    = local.plain
       made     = "${local.plain}-${local.made[0]}"
-      read     = data.t.it.id
+      read     = data.t.now.id
+      unread   = data.t.later.id
       drawn    = uuid()
     })"}});
   const Configuration configuration{{{"", "outer"}, {"inner", "inner"}}, {{"outer", outer}, {"inner", inner}}};
-  std::vector<std::string> foreseeable;
-  for (const char* argument : {"constant", "plain", "made", "read", "drawn", "absent"}) {
-    if (is_foreseeable(configuration, Address::parse(R"(module.inner["a"].t.it)"), argument))
-      foreseeable.emplace_back(argument);
+  Value unknowns;
+  for (const char* name : {"absent", "constant", "drawn", "made", "plain", "read", "unread"}) {
+    unknowns.set(name, Value::unknown());
   }
-  EXPECT_THAT(foreseeable, testing::ElementsAre("constant", "plain"));
+  Plan plan{.changes = {{.address = R"(module.inner["a"].t.it)", .after = unknowns},
+                        {.address = "t.old[0]", .after = Value::map({{"id", "1"}})},
+                        {.address = "t.new", .after = Value::map({{"id", Value::unknown()}, {"name", "n"}})}},
+            .read_later = {R"(module.inner["a"].t.later)"}};
+  note_null_arguments(configuration, plan);
+  EXPECT_THAT(plan.changes[0].null_arguments, testing::ElementsAre("constant", "plain", "read"));
 }
 
 TEST(Tags, BeneathTheModuleAreWhatReleasingWouldLeave) {
