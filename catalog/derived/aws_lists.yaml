@@ -1,4 +1,4 @@
-# AWS's list calls and then their services, as scripts/list_calls derives them. graft reads one line at a time.
+# AWS's list calls and then their services, as scripts/list_calls derives them. One line each.
 # The source: the API models in botocore 1.43.107
 aws_acmpca_certificate_authority: {"service": "acm-pca", "call": "ListCertificateAuthorities", "each": "CertificateAuthorities", "ids": ["Arn"], "state": "Status", "next": {"from": "NextToken", "body": "NextToken"}}
 aws_ami: {"service": "ec2", "call": "DescribeImages", "body": {"Owner.1": "self"}, "each": "imagesSet.item", "ids": ["imageId"], "shows": {"kernel_id": "kernelId", "name": "name", "ramdisk_id": "ramdiskId", "root_device_name": "rootDeviceName"}, "state": "imageState", "next": {"from": "nextToken", "body": "NextToken"}}

@@ -29,8 +29,12 @@ def needs_a_list(types: dict[str, Any]) -> list[str]:
 def has_a_name(type: str, block: dict[str, Any]) -> bool:
     """Such a name may be made up, from a prefix or a random value."""
     noun = type.rpartition("_")[2]
-    fields = {name for name, field in block.get("attributes", {}).items() if field.get("required") or field.get("optional")}
-    return any(name in fields for name in ("name", "identifier", f"{noun}_name", f"{noun}_identifier")) or any(f"{name}_prefix" in fields for name in fields)
+    fields = {
+        name for name, field in block.get("attributes", {}).items() if field.get("required") or field.get("optional")
+    }
+    return any(name in fields for name in ("name", "identifier", f"{noun}_name", f"{noun}_identifier")) or any(
+        f"{name}_prefix" in fields for name in fields
+    )
 
 
 def first_line(services: Services, name: str, block: dict[str, Any], hint: Line, only_names: bool) -> Line | None:
@@ -62,7 +66,7 @@ def main(schemas: str) -> None:
             sys.exit(f"the hint for {name} gives no call")
     print(f"{len(lines)} with those that only list names")
     lines |= {name: services.describe(name) for name in sorted({line["service"] for line in lines.values()})}
-    text = "# AWS's list calls and then their services, as scripts/list_calls derives them. graft reads one line at a time.\n"
+    text = "# AWS's list calls and then their services, as scripts/list_calls derives them. One line each.\n"
     text += f"# The source: the API models in botocore {botocore.__version__}\n"
     text += "".join(f"{name}: {json.dumps(line)}\n" for name, line in lines.items())
     (CATALOG / "derived" / "aws_lists.yaml").write_text(text)

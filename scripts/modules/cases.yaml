@@ -9,9 +9,10 @@ eks:
     subnet_ids: &subnets [$SUBNET_A, $SUBNET_B]
     enable_irsa: false  # it would fetch the issuer's certificate
     service_ipv4_cidr: 172.20.0.0/16
+    create_primary_security_group_tags: false  # moto makes no such group
     dataplane_wait_duration: 0s
     eks_managed_node_groups:
-      main: {instance_types: [t3.small], use_latest_ami_release_version: false}
+      main: {instance_types: [t3.small], use_latest_ami_release_version: false, tag_specifications: []}
   lose: ['aws_security_group_rule.node["ingress_self_coredns_tcp"]', 'module.kms.aws_kms_alias.this["cluster"]']
 rds:
   source: terraform-aws-rds

@@ -87,7 +87,9 @@ class Estate:
             (folder / "terraform.tfvars.json").write_text(json.dumps(variables))
         done = self._run(self._program, verb, "-no-color", *flags, cwd=folder)
         if done.returncode != 0:
-            raise Fault(f"{Path(self._program).name} {verb} failed:\n" + "\n".join(done.stderr.splitlines()[:_LAST_LINES]))
+            raise Fault(
+                f"{Path(self._program).name} {verb} failed:\n" + "\n".join(done.stderr.splitlines()[:_LAST_LINES])
+            )
 
     def objects(self) -> dict[str, Doc]:
         """The cloud's objects in OpenTofu's state as they are now, by address."""
@@ -105,7 +107,15 @@ class Estate:
 
     def graft(self, command: str, ledger: str, module: Doc | None = None) -> Doc:
         """Gives the module's row."""
-        arguments = ["--stack", "published", "--ledger", ledger, "-o", "json", *(["--yes"] if command != "plan" else [])]
+        arguments = [
+            "--stack",
+            "published",
+            "--ledger",
+            ledger,
+            "-o",
+            "json",
+            *(["--yes"] if command != "plan" else []),
+        ]
         if module is not None:
             resource = {"id": "m", "module": {"source": f"./ours/{self._source}", **module}}
             stack = {"apiVersion": "graft.dev/v1alpha1", "kind": "Stack", "metadata": {"name": "published"}}

@@ -12,7 +12,9 @@ FRESH = {"lifecycle": {"adopt": False}}
 
 def health_check(aws, fqdn):
     config = {"Type": "HTTP", "FullyQualifiedDomainName": fqdn, "Port": 80, "FailureThreshold": 3}
-    return aws.client("route53").create_health_check(CallerReference=fqdn, HealthCheckConfig=config)["HealthCheck"]["Id"]
+    return aws.client("route53").create_health_check(CallerReference=fqdn, HealthCheckConfig=config)["HealthCheck"][
+        "Id"
+    ]
 
 
 def signature_of(call, service, region):

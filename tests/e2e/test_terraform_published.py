@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 import yaml
-from harness import DENIED, TRUST, make_subnet, make_vpc, subnets
+from harness import DENIED, TRUST, make_subnet, make_vpc, subnets, tag_list
 from terraform_tools import changes, tofu_apply
 
 from sandbox import eventually
@@ -92,8 +92,12 @@ def test_a_key_whose_description_is_null_is_found_through_its_alias(graft, aws):
 
 def test_a_reference_makes_up_for_a_list_that_is_denied_and_nothing_else_does(graft, aws):
     rds = aws.client("rds")
-    rds.create_db_parameter_group(DBParameterGroupName=f"db-{ENDING}1", DBParameterGroupFamily="mysql8.0", Description="x")
-    aws.before = lambda call: DENIED if call.action == "DescribeDBParameterGroups" and b"Name=" not in call.body else None
+    rds.create_db_parameter_group(
+        DBParameterGroupName=f"db-{ENDING}1", DBParameterGroupFamily="mysql8.0", Description="x"
+    )
+    aws.before = lambda call: (
+        DENIED if call.action == "DescribeDBParameterGroups" and b"Name=" not in call.body else None
+    )
     text = """
         resource "aws_db_parameter_group" "it" {
           name_prefix = "db-"
@@ -108,7 +112,10 @@ def test_a_reference_makes_up_for_a_list_that_is_denied_and_nothing_else_does(gr
     assert "aws_db_parameter_group.it: " in graft.plan(local(graft, text), code=1).rows["m"]["error"]
 
     rds.create_db_instance(
-        DBInstanceIdentifier="orders", DBInstanceClass="db.t3.micro", Engine="mysql", DBParameterGroupName=f"db-{ENDING}1"
+        DBInstanceIdentifier="orders",
+        DBInstanceClass="db.t3.micro",
+        Engine="mysql",
+        DBParameterGroupName=f"db-{ENDING}1",
     )
     assert set(actions(graft.plan(local(graft, text))).values()) == {"adopt"}
 
@@ -141,7 +148,9 @@ def test_code_that_has_the_declared_hash_is_not_sent_again(graft, aws):
 
 def test_one_pasted_block_settles_every_doubt_and_a_match_in_an_adopted_parent_needs_none(graft, aws):
     iam = aws.client("iam")
-    document = json.dumps({"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "s3:*", "Resource": "*"}]})
+    document = json.dumps(
+        {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "s3:*", "Resource": "*"}]}
+    )
     for name in (f"app-{ENDING}1", f"app-{ENDING}2", f"app-node-{ENDING}3", "fixed"):
         iam.create_role(RoleName=name, AssumeRolePolicyDocument=TRUST)
     iam.put_role_policy(RoleName="fixed", PolicyName=f"read-{ENDING}4", PolicyDocument=document)
@@ -219,6 +228,31 @@ def test_only_the_part_that_differs_is_written_and_the_others_keep_their_options
     state = json.loads((graft.folder / "state.json").read_text())
     block = next(each for each in state["resources"] if each["type"].endswith("block"))
     assert block["instances"][0]["attributes"]["skip_destroy"] is True
+
+
+def test_an_adopted_block_may_gain_a_key_and_later_change_but_not_lose_a_foreign_one(graft, ec2):
+    def seed(name, **labels):
+        specifications = [{"ResourceType": "instance", "Tags": tag_list(labels)}]
+        ec2.create_launch_template(LaunchTemplateName=name, LaunchTemplateData={"TagSpecifications": specifications})
+
+    def source(name, **labels):
+        text = f"""
+            resource "aws_launch_template" "it" {{
+              name = "{name}"
+              tag_specifications {{
+                resource_type = "instance"
+                tags          = {json.dumps(labels)}
+              }}
+            }}"""
+        return local(graft, text)
+
+    seed("shared", env="prod", theirs="x")
+    seed("nodes", env="prod")
+
+    assert "would drop 1" in graft.plan(source("shared", env="prod", team="a"), code=1).text
+    assert graft.plan(source("nodes", env="prod", team="a")).rows["m"]["writes"]
+    graft.apply(source("nodes", env="prod"))
+    assert graft.plan(source("nodes", env="test")).actions == {"m": "update"}
 
 
 @pytest.mark.parametrize("were_there", [False, True])

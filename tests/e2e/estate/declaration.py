@@ -174,7 +174,10 @@ def storage():
         of_bucket("policy", policy=OPEN_BUCKET),
         of_bucket("notification", queue={"queue_arn": "${sqs_queue.arn}", "events": ["s3:ObjectCreated:*"]}),
         of_bucket("lifecycle_configuration", rule=expiry),
-        of_bucket("cors_configuration", cors_rule={"allowed_methods": ["GET"], "allowed_origins": ["*"], "max_age_seconds": 60}),
+        of_bucket(
+            "cors_configuration",
+            cors_rule={"allowed_methods": ["GET"], "allowed_origins": ["*"], "max_age_seconds": 60},
+        ),
         of_bucket("logging", target_bucket="logs", target_prefix="assets/"),
         of_bucket("accelerate_configuration", status="Enabled"),
         of_bucket("request_payment_configuration", payer="Requester"),

@@ -21,7 +21,7 @@ def write_code(folder):
 class Seeder:
     def __init__(self, folder, env, provider, config):
         self.folder, self.provider, self.config = folder, provider, config
-        self.env = env | {"TF_CLI_ARGS": "-no-color"}
+        self.env = env | {"TF_CLI_ARGS": "-no-color", "TF_LOG": "error"}
         folder.mkdir(parents=True, exist_ok=True)
         write_code(folder)
         self._write({})
@@ -60,7 +60,9 @@ class Seeder:
     def _apply(self, patience):
         """The errors, by resource. What is still waited for after `patience` seconds is given up."""
         command = [sandbox.BIN / "tofu", "apply", "-auto-approve", "-json", "-refresh=false", "-parallelism=40"]
-        with subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, stdout=subprocess.PIPE) as tofu:
+        with subprocess.Popen(
+            command, cwd=self.folder, env=self.env, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        ) as tofu:
             try:
                 log, _ = tofu.communicate(timeout=patience)
             except subprocess.TimeoutExpired:
@@ -69,6 +71,7 @@ class Seeder:
         events = [json.loads(line) for line in log.splitlines() if line.startswith("{")]
         errors = [event["diagnostic"] for event in events if event["@level"] == "error" and "diagnostic" in event]
         assert (self.folder / "terraform.tfstate").exists(), [(each.get("address"), each["summary"]) for each in errors]
+        assert not any(each["summary"] == "Plugin did not respond" for each in errors), log[log.find("panic") :][:3000]
         return {error.get("address", "").partition(".")[2]: error["summary"] for error in errors}
 
     def _state(self):

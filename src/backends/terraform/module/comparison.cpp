@@ -58,6 +58,12 @@ Value::Items items_missing_from(const Value& side, const Value& other) {
   return missing;
 }
 
+bool holds_all_of(const Value& larger, const Value& smaller) {
+  if (!smaller.is_map() || !larger.is_map()) return is_blank(smaller) || is_same_item(larger, smaller);
+  return std::ranges::all_of(smaller.members(),
+                             [&](const Member& member) { return holds_all_of(larger[member.key], member.value); });
+}
+
 bool is_list_of_blocks(const Value& value) { return value.is_list() && value.size() != 0 && value.items()[0].is_map(); }
 
 class Comparer {
@@ -146,6 +152,15 @@ bool declares(const hcl::Block& block, const std::string& path) {
 
 Value::Items dropped_items(const Difference& difference) {
   return items_missing_from(difference.before, difference.after);
+}
+
+Value::Items lost_items(const Difference& difference) {
+  Value::Items lost = dropped_items(difference);
+  for (const Value& added : added_items(difference)) {
+    const auto repeated = std::ranges::find_if(lost, [&](const Value& item) { return holds_all_of(added, item); });
+    if (repeated != lost.end()) lost.erase(repeated);
+  }
+  return lost;
 }
 
 Value::Items added_items(const Difference& difference) {

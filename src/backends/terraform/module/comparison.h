@@ -37,6 +37,8 @@ std::vector<Difference> differences_in(const PlannedChange& change, const hcl::B
 bool declares(const hcl::Block& block, const std::string& path);
 
 // For Cause::items: the members that one side has and the other lacks.
+// Of those that the list loses, the ones that no new item repeats in full.
+Value::Items lost_items(const Difference& difference);
 Value::Items dropped_items(const Difference& difference);
 Value::Items added_items(const Difference& difference);
 std::string digest_of_item(const Value& item, const std::string& salt);

@@ -60,6 +60,7 @@ class Restrainer {
   Restraint run() {
     for (const PlannedChange& change : plan_.changes) {
       if (!change.deposed && !change.tainted) restrain(change);
+      if (!change.deposed) note_declared_items(change);
       if (!change.deposed && !change.makes_object()) finish(change);
     }
     for (const PlannedChange& change : plan_.changes) {
@@ -84,6 +85,25 @@ class Restrainer {
     if (leeway.may_update || differences.empty()) return;
     for (const Difference& difference : differences) freeze(change, difference.attribute);
     hide(change, describe_update(change.address, differences));
+  }
+
+  // A block that is live as the module declares it is the module's to change later.
+  void note_declared_items(const PlannedChange& change) {
+    const std::optional<provider::ResourceType> type = module_.objects.type_of(change.type);
+    const hcl::Block* block = module_.block_of(change.address);
+    if (!type || block == nullptr || change.before.is_null() || change.after.is_null()) return;
+    for (const provider::Field& field : type->root().parts) {
+      const Value& planned = change.after[field.name];
+      // What the provider computes may be live values that the module does not declare.
+      if (field.computed || field.single || !planned.is_list() || block->nested(field.name).empty() ||
+          provider::collection_at(*type, field.name)) {
+        continue;
+      }
+      for (const Value& item : planned.items()) {
+        if (std::ranges::count(change.before[field.name].items(), item) != 0)
+          module_.memo.parts.at(change.address).items.insert(digest_of_item(item, module_.memo.salt));
+      }
+    }
   }
 
   // A create that was cut short may not have removed what the cloud gives a new object, such as open egress.
@@ -152,7 +172,7 @@ class Restrainer {
   }
 
   std::size_t count_foreign(const PartMemo& part, const Difference& difference) const {
-    return static_cast<std::size_t>(std::ranges::count_if(dropped_items(difference), [&](const Value& item) {
+    return static_cast<std::size_t>(std::ranges::count_if(lost_items(difference), [&](const Value& item) {
       return !part.items.contains(digest_of_item(item, module_.memo.salt));
     }));
   }

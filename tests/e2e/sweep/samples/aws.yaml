@@ -163,7 +163,6 @@ aws_elasticache_cluster: {engine: memcached, node_type: cache.t3.micro, num_cach
 aws_elasticache_replication_group: {node_type: cache.t3.micro}
 aws_elasticache_subnet_group: {}
 aws_elasticache_user: {user_id: $N, user_name: app, engine: redis, access_string: on ~* +@all, no_password_required: true}
-aws_elb: {name: $N, availability_zones: [us-east-1a], listener: [{instance_port: 80, instance_protocol: http, lb_port: 80, lb_protocol: http}]}
 aws_emr_security_configuration: {name: $N, configuration: '{"EncryptionConfiguration":{}}'}
 aws_emrserverless_application: {release_label: emr-6.6.0, type: spark}
 aws_flow_log: {vpc_id: "${aws_vpc.id}", traffic_type: ALL, log_destination_type: s3, log_destination: "${aws_s3_bucket.arn}", tags: {team: a}}
