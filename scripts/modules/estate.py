@@ -8,7 +8,7 @@ import zipfile
 from os import environ
 from pathlib import Path
 
-from sandbox import Aws, Call, base_env
+from sandbox import Aws, base_env
 
 from .cases import Doc
 
@@ -18,27 +18,6 @@ _LAST_LINES = 25
 
 class Fault(Exception):
     """Why one module did not pass."""
-
-
-class Cloud(Aws):
-    """Adds the settings that moto forgets, and for which OpenTofu too would write on each run."""
-
-    def amend(self, call: Call, body: bytes) -> bytes:
-        if call.path.startswith("/clusters") and body.startswith(b'{"cluster":'):
-            cluster = {"accessConfig": {"authenticationMode": "API_AND_CONFIG_MAP"}} | json.loads(body)["cluster"]
-            return json.dumps({"cluster": cluster}).encode()
-        if call.path.startswith("/clusters") and body.startswith(b'{"nodegroup":'):
-            group = json.loads(body)["nodegroup"] | {"updateConfig": {"maxUnavailablePercentage": 33}}
-            return json.dumps({"nodegroup": group}).encode()
-        if re.fullmatch(r"/2015-03-31/functions/[^/]+", call.path) and body.startswith(b'{"Configuration":'):
-            function = json.loads(body)
-            function["Configuration"].setdefault("LoggingConfig", {"LogFormat": "Text"})
-            return json.dumps(function).encode()
-        if call.action == "DescribeServices":
-            limits = {"deploymentConfiguration": {"maximumPercent": 200, "minimumHealthyPercent": 66}}
-            reply = json.loads(body)
-            return json.dumps(reply | {"services": [each | limits for each in reply.get("services", [])]}).encode()
-        return super().amend(call, body)
 
 
 def copy_module(folder: Path, source: str, to: Path) -> None:

@@ -7,7 +7,8 @@ import yaml
 from sandbox import Aws
 
 from .cases import Case, Doc
-from .estate import Cloud, Estate, Fault, make_surroundings
+from .cloud import Cloud
+from .estate import Estate, Fault, make_surroundings
 
 __all__ = ["Fault", "prove"]
 

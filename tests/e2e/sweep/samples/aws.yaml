@@ -147,7 +147,7 @@ aws_ecr_repository_policy: {repository: "${aws_ecr_repository.name}", policy: *r
 aws_ecs_capacity_provider: {auto_scaling_group_provider: {auto_scaling_group_arn: "${aws_autoscaling_group.arn}"}}
 aws_ecs_cluster: {tags: {team: a}}  # moto's tagging API fails while one has none
 aws_ecs_cluster_capacity_providers: {cluster_name: "${aws_ecs_cluster.name}", capacity_providers: [FARGATE]}
-aws_ecs_service: {cluster: "${aws_ecs_cluster.name}", task_definition: "${aws_ecs_task_definition.arn}"}
+aws_ecs_service: {network_configuration: {subnets: ["${aws_subnet.id}"], security_groups: ["${aws_security_group.id}"]}, cluster: "${aws_ecs_cluster.name}", task_definition: "${aws_ecs_task_definition.arn}"}
 aws_ecs_task_definition: {family: $N, container_definitions: '[{"name":"app","image":"app:1","memory":128}]'}
 aws_efs_access_point: {root_directory: {path: /app}}
 aws_efs_backup_policy: {backup_policy: {status: ENABLED}}
