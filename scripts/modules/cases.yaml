@@ -13,7 +13,7 @@ eks:
     dataplane_wait_duration: 0s
     eks_managed_node_groups:
       main: {instance_types: [t3.small], use_latest_ami_release_version: false, tag_specifications: []}
-  lose: ['aws_security_group_rule.node["ingress_self_coredns_tcp"]', 'module.kms.aws_kms_alias.this["cluster"]']
+  lose: ['aws_iam_role_policy_attachment.cluster_encryption[0]', 'module.kms.aws_kms_alias.this["cluster"]']
 rds:
   source: terraform-aws-rds
   vars:

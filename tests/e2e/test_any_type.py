@@ -15,7 +15,8 @@ def test_each_type_is_listed_with_its_ways_and_whether_they_were_tried(graft):
     assert rows["aws_vpc"]["found_by"] == ["catalog"]
     assert "data_source" in rows["aws_cognito_user_pool_client"]["found_by"]
     assert (rows["aws_glue_crawler"]["basis"], rows["aws_amplify_branch"]["basis"]) == ("tried", "derived")
-    assert rows["aws_api_gateway_request_validator"]["found_by"] == []
+    assert rows["aws_api_gateway_request_validator"]["found_by"] == ["api_list"]
+    assert rows["aws_kms_ciphertext"]["found_by"] == []
     assert rows["aws_docdb_cluster"]["holds_data"] and not rows["aws_glue_crawler"]["holds_data"]
     assert sum(1 for row in rows.values() if set(row["found_by"]) - {"name_tag"}) >= 1000
     assert "aws_vpc " in graft.run("types", "--provider", "aws").out
@@ -24,7 +25,7 @@ def test_each_type_is_listed_with_its_ways_and_whether_they_were_tried(graft):
 
 def test_validate_says_what_cannot_be_looked_for_and_what_to_add(graft):
     source = [
-        cloud("check", "aws_api_gateway_request_validator", rest_api_id="a", name="body"),
+        cloud("range", "aws_ec2_subnet_cidr_reservation", subnet_id="a", cidr_block="10.0.0.0/28"),
         cloud("service", "aws_iam_service_linked_role", description="a") | {"lifecycle": {"adopt": False}},
         cloud("version", "aws_secretsmanager_secret_version", secret_string="a"),
     ]
@@ -118,14 +119,17 @@ def test_a_missing_service_is_not_waited_for(graft, aws):
     assert plan.actions == {"web": "create"} and len(sent(aws, "DescribeServices")) == 1
 
 
-def test_what_nothing_lists_is_created_only_in_a_new_parent(graft, aws):
+def test_nameless_siblings_are_told_apart_by_their_values(graft, aws):
     api = cloud("api", "aws_apigatewayv2_api", name="shop", protocol_type="HTTP")
     fields = {"api_id": "${api.id}", "integration_type": "HTTP_PROXY", "integration_method": "GET"}
     first, second = (
         cloud(id, "aws_apigatewayv2_integration", integration_uri=f"https://{id}.example", **fields) for id in "ab"
     )
     assert graft.apply([api, first]).actions == {"api": "create", "a": "create"}
-    assert "cannot tell" in graft.apply([api, first, second], code=1).rows["b"]["error"]
+    made = graft.apply([api, first, second])
+    assert made.actions == {"api": "none", "a": "none", "b": "create"}
+    found = graft.plan([api, first, second], "--ledger", "lost").rows
+    assert [found[id]["object"].split("/")[-1] for id in "ab"] == [made.rows[id]["object"].split()[-1] for id in "ab"]
 
 
 def test_a_manifest_is_adopted_changed_and_kept_to_its_cluster(graft, cluster, ns):

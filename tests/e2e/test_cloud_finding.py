@@ -190,7 +190,7 @@ spec:
     - {id: b, type: aws_vpc, target: prod, fields: {cidr_blok: x}}
     - {id: c, type: aws_vpc, fields: {arn: x}}
     - {id: d, type: aws_vpc, fields: {enable_dns_support: maybe}}
-    - {id: e, type: aws_kms_grant, fields: {key_id: x}}
+    - {id: e, type: aws_kms_ciphertext, fields: {plaintext: x}}
     - {id: f, type: nimbus_server}
     - {id: g, type: aws_vpc, find: {name: x}}
     - {id: h, type: google_compute_network, target: prod}

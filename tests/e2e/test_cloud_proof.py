@@ -45,8 +45,8 @@ def test_what_a_general_look_finds_again_counts_as_created(graft, aws):
 
 
 def test_what_no_look_finds_is_refused_or_unproven(graft, aws):
-    api = aws.client("apigateway").create_rest_api(name="shop")["id"]
-    target = cloud("target", "aws_api_gateway_request_validator", rest_api_id=api, name="body")
+    aws.client("iam").create_user(UserName="ci")
+    target = cloud("target", "aws_iam_user_ssh_key", username="ci", encoding="SSH", public_key="ssh-rsa AAAA")
     assert "may overwrite" in graft.plan([target], code=1).text
     assert "not looked for" in graft.apply([target | FRESH]).rows["target"]["reason"]
     assert graft.destroy().actions == {"target": "abandon"}

@@ -32,7 +32,7 @@ class Trial:
         self.before = {}
         write_code(graft.folder)
 
-    def run(self, patience=900):
+    def run(self, patience=360):
         self.seed(patience)
         self.adopt()
         self.create()

@@ -23,7 +23,6 @@ aws_api_gateway_model: {name: Order, content_type: application/json, schema: '{"
 aws_api_gateway_request_validator: {name: body}
 aws_api_gateway_resource: {parent_id: "${aws_api_gateway_rest_api.root_resource_id}", path_part: orders}
 aws_api_gateway_rest_api: {}
-aws_api_gateway_rest_api_policy: {policy: *resource_policy}
 aws_api_gateway_stage: {stage_name: live, deployment_id: "${aws_api_gateway_deployment.id}"}
 aws_api_gateway_usage_plan: {}
 aws_api_gateway_usage_plan_key: {key_id: "${aws_api_gateway_api_key.id}", key_type: API_KEY, usage_plan_id: "${aws_api_gateway_usage_plan.id}"}
