@@ -39,6 +39,8 @@ aws_s3_object: &object
   unreadable: [acl, source_hash]
 aws_s3_bucket_object: *object
 
+aws_s3_bucket_acl:
+  unreadable: [acl]  # only the grants that it stands for are read back
 aws_lambda_function:
   witnesses: &code
     filename: {field: code_sha256, as: file_sha256}

@@ -79,7 +79,8 @@ bool QuietParts::learn(Module& module, const Plan& plan) {
       if (each.after.contains_unknown() || needed.contains(each.path) || !frozen.insert(each.path).second) continue;
       if (each.path == each.attribute && is_option(module, *change, each))
         options_[change->address].set(each.path, each.after);
-      alters_plan = alters_plan || change->after.contains_unknown();
+      // A data source waits for any update of what it names.
+      alters_plan = alters_plan || change->after.contains_unknown() || !plan.read_later.empty();
     }
   }
   return alters_plan;
