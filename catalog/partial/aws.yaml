@@ -39,6 +39,10 @@ aws_s3_object: &object
   unreadable: [acl, source_hash]
 aws_s3_bucket_object: *object
 
+aws_sqs_queue_redrive_policy: &of_a_queue  # its identity takes only AWS's usual URL
+  keys: [{fields: [queue_url], import: "https://sqs.{@region}.{@dns_suffix}/{@account}/{queue_url:last}"}]
+  compare: {queue_url: last_part}
+aws_sqs_queue_redrive_allow_policy: *of_a_queue
 aws_s3_bucket_acl:
   unreadable: [acl]  # only the grants that it stands for are read back
 aws_lambda_function:
@@ -91,7 +95,7 @@ aws_ecs_service:  # an import of a missing service is tried again for two minute
         with: {cluster_arn: "{cluster}", service_name: "{name}"}
         take: "{cluster:last}/{name}"
   defaults: {cluster: default}
-  compare: {cluster: last_part}
+  compare: {cluster: last_part, task_definition: last_part}
   options: [force_new_deployment, sigint_rollback, wait_for_steady_state]
 
 aws_elasticache_user:  # the same

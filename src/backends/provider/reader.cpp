@@ -155,7 +155,9 @@ std::optional<Object> Reader::by_arn(const std::string& arn, bool is_of_this_typ
   for (const std::string& id : ids) {
     try {
       std::optional<Object> object = has_arn_identity ? by_identity(Value::map({{"arn", arn}})) : by_id(id);
-      if (object && object->state()["arn"].str() == arn) return object;
+      // EC2's ids tell their type, and it has more than one spelling for some ARNs.
+      const bool is_ec2s = arn.find(":ec2:") != std::string::npos && object && object->id == last_part_of(arn);
+      if (object && (object->state()["arn"].str() == arn || is_ec2s)) return object;
       surely_gone = surely_gone || !object || type_.catalogued();
     } catch (const Failure& failure) {
       if (failure.error().kind != ErrorKind::terminal) throw;

@@ -7,7 +7,7 @@
 
 aws_acm_certificate: {domain_name: $N.example.com, validation_method: DNS}
 aws_acmpca_certificate_authority: {type: ROOT, certificate_authority_configuration: {key_algorithm: RSA_2048, signing_algorithm: SHA256WITHRSA, subject: {common_name: $N.example.com}}, tags: *named}
-aws_ami: {root_device_name: /dev/xvda}
+aws_ami: {root_device_name: /dev/sda1}
 aws_api_gateway_api_key: {}
 aws_api_gateway_authorizer: {name: main, type: COGNITO_USER_POOLS, provider_arns: ["${aws_cognito_user_pool.arn}"]}
 aws_api_gateway_base_path_mapping: {api_id: "${aws_api_gateway_rest_api.id}", domain_name: "${aws_api_gateway_domain_name.domain_name}", base_path: shop}
@@ -122,7 +122,6 @@ aws_db_parameter_group: {name: $N, family: postgres15}
 aws_db_proxy: {engine_family: POSTGRESQL, vpc_subnet_ids: ["${aws_subnet.id}"], auth: [{auth_scheme: SECRETS, secret_arn: "${aws_secretsmanager_secret.arn}"}]}
 aws_db_subnet_group: {name: $N}
 aws_dms_endpoint: {endpoint_type: source, engine_name: mysql, server_name: db, port: 3306, username: app, password: sweep-secret}
-aws_dms_replication_subnet_group: {subnet_ids: ["${aws_subnet.id}", "${aws_subnet.second.id}"]}
 aws_docdb_subnet_group: {name: $N-documents}
 aws_dsql_cluster: {tags: *named}
 aws_dx_connection: {bandwidth: 1Gbps, location: EqDC2}
