@@ -126,7 +126,7 @@ aws_ecr_repository_policy: passed
 aws_ecs_capacity_provider: passed
 aws_ecs_cluster: passed
 aws_ecs_cluster_capacity_providers: passed
-aws_ecs_service: overwritten
+aws_ecs_service: passed
 aws_ecs_task_definition: passed
 aws_efs_access_point: passed
 aws_efs_backup_policy: not held by the server
