@@ -127,7 +127,10 @@ def health_check_index(graft, aws):
 def test_the_tagging_api_is_asked_where_it_knows_and_is_no_evidence(graft, aws, health_check_index):
     graft.env["AWS_REGION"] = "eu-west-1"
     source = [cloud("check", "aws_route53_health_check", type="HTTP", fqdn="shop.example", port=80)]
-    assert "not looked for" in graft.apply(source).rows["check"]["reason"]
+    # With Route 53's own list empty, only the tagging API can find it.
+    empty = (200, b"<ListHealthChecksResponse><HealthChecks/></ListHealthChecksResponse>")
+    aws.before = lambda call: empty if call.path.endswith("/healthcheck") and not call.is_write else None
+    assert graft.apply(source).actions == {"check": "create"}
     assert graft.plan(source, "--ledger", "another").actions == {"check": "adopt"}
     assert graft.destroy().actions == {"check": "delete"}
     assert graft.apply(source).actions == {"check": "create"}
