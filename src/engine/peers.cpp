@@ -132,7 +132,13 @@ std::vector<Conflict> Peers::conflicts(const Seen& seen, const std::vector<Entry
 void Peers::hand_over(const Seen& seen, const Record& leaving) {
   const policy::Standing standing = policy::standing_of(seen.subject, seen.observed);
   const std::optional<Teardown> declared = policy::narrowed(standing).on_delete;
-  for (const Peer& peer : of(seen)) {
+  std::vector<Peer> heirs = of(seen);
+  // What stays for the entries of a stack that was stopped as it left is that stack's to delete.
+  if (heirs.empty() && seen.observed.serves_others && leaving.origin == Origin::created) {
+    heirs = ledger_.peers(store_keys_of(leaving), 0);
+    std::erase_if(heirs, [&](const Peer& peer) { return !peer.is_leaving || !is_of_object(*peer.record, leaving); });
+  }
+  for (const Peer& peer : heirs) {
     const Record& heir = *peer.record;
     if (is_stranger(peer) || heir.type != leaving.type) continue;
     Record gift = ownership::gift_of_entries(leaving, heir, seen.observed.entries, is_part(heir));

@@ -84,6 +84,16 @@ TEST_P(Stacks, AHandoverSurvivesAKillAtAnyPoint) {
   }
 }
 
+TEST_P(Stacks, ADocumentGoesWithTheEntriesOfAStackThatWasKilledAsItLeft) {
+  for (int point = 0; point < 12; ++point) {
+    apply_as("maker", "it: {type: document, name: x, tags: {k: v}}");
+    apply_as("guest", "it: {type: document, name: x, tags: {l: v}}");
+    destroy_as("guest", {point % 2 == 0 ? kill_before : kill_after, point / 2});
+    for (const char* stack : {"maker", "guest"}) destroy_as(stack);
+    EXPECT_EQ(estate(), "") << point;
+  }
+}
+
 TEST_P(Stacks, AHoldThatBeginsAfterThePlanStopsTheDelete) {
   apply_as("a", x());
   world.apply({}, {}, [&] { apply_as("b", x()); });
