@@ -4,8 +4,9 @@
 #include "clients/plugin/stand_in.h"
 
 // jemalloc's settings. Most threads only wait, and a heap or a large cache for each would keep what others could reuse.
+// What a plan freed goes back to the system before the apply reaches its peak.
 extern "C" {
-const char* malloc_conf = "narenas:1,tcache_max:1024,tcache_nslots_small_max:64";
+const char* malloc_conf = "narenas:1,tcache_max:1024,tcache_nslots_small_max:64,dirty_decay_ms:1000";
 }
 
 int main(int count, char** words) {

@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "core/json_writer.h"
@@ -67,7 +68,7 @@ std::vector<Row> begun_rows(const Ledger& ledger, std::int64_t number) {
 }
 
 // Secrets are masked. What does not fit is only counted, and deletes come first.
-void describe_rows(std::vector<Row> rows, Value& revision) {
+void describe_rows(std::vector<std::reference_wrapper<const Row>> rows, Value& revision) {
   const auto is_loss = [](const Row& row) { return row.action == Action::remove || row.action == Action::replace; };
   std::stable_partition(rows.begin(), rows.end(), is_loss);
   Value shown = Value::list();
@@ -96,17 +97,17 @@ void describe_rows(std::vector<Row> rows, Value& revision) {
 }
 
 Record closed(const Ledger& ledger, Record revision, const std::vector<Row>& reported) {
-  std::vector<Row> rows;
-  std::set<std::string> told;
+  std::vector<std::reference_wrapper<const Row>> rows;
+  std::set<std::string_view> told;
   for (const Row& row : reported) {
     if (!row.writes || (row.error && row.error->kind == ErrorKind::denied)) continue;
-    rows.push_back(row);
+    rows.emplace_back(row);
     told.insert(row.id);
   }
-  if (revision.memo["resumed"].is_true() || reported.empty()) {
-    for (Row& row : begun_rows(ledger, number_in(revision))) {
-      if (!told.contains(row.id) && !told.contains(row.id.substr(0, row.id.find('/')))) rows.push_back(std::move(row));
-    }
+  const bool was_interrupted = revision.memo["resumed"].is_true() || reported.empty();
+  const std::vector<Row> begun = was_interrupted ? begun_rows(ledger, number_in(revision)) : std::vector<Row>();
+  for (const Row& row : begun) {
+    if (!told.contains(row.id) && !told.contains(row.id.substr(0, row.id.find('/')))) rows.emplace_back(row);
   }
   revision.memo.erase("open");
   revision.memo.erase("resumed");
