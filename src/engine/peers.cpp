@@ -57,9 +57,11 @@ std::string Peers::shown(const std::string& stack) const {
                                                                                        : stack;
 }
 
-std::vector<Peer> Peers::look(const Record& object, Ledger::Ticket since) const {
+std::vector<Peer> Peers::look(const Record& object, Ledger::Ticket since, Which which) const {
   std::vector<Peer> peers = ledger_.peers(store_keys_of(object), since);
-  std::erase_if(peers, [&](const Peer& peer) { return peer.is_leaving || !is_of_object(*peer.record, object); });
+  std::erase_if(peers, [&](const Peer& peer) {
+    return peer.is_leaving != (which == Which::leaving) || !is_of_object(*peer.record, object);
+  });
   return peers;
 }
 
@@ -135,8 +137,7 @@ void Peers::hand_over(const Seen& seen, const Record& leaving) {
   std::vector<Peer> heirs = of(seen);
   // What stays for the entries of a stack that was stopped as it left is that stack's to delete.
   if (heirs.empty() && seen.observed.serves_others && leaving.origin == Origin::created) {
-    heirs = ledger_.peers(store_keys_of(leaving), 0);
-    std::erase_if(heirs, [&](const Peer& peer) { return !peer.is_leaving || !is_of_object(*peer.record, leaving); });
+    heirs = look(leaving, 0, Which::leaving);
   }
   for (const Peer& peer : heirs) {
     const Record& heir = *peer.record;

@@ -45,7 +45,8 @@ class Peers {
     std::vector<Peer> answer;
   };
 
-  std::vector<Peer> look(const Record& object, Ledger::Ticket since) const;
+  enum class Which { staying, leaving };
+  std::vector<Peer> look(const Record& object, Ledger::Ticket since, Which which = Which::staying) const;
   bool is_stranger(const Peer& peer) const;
   std::string name_of_peer(const Peer& peer) const { return "stack " + shown(peer.stack.str()); }
 
