@@ -40,13 +40,18 @@ std::string likely_uid(const ResourceType& type, const Value& state, const std::
   return uid;
 }
 
+bool is_ec2_arn(const std::string& arn) {
+  const Names parts = split(arn, ':');
+  return parts.size() >= 6 && parts[2] == "ec2";
+}
+
 }  // namespace
 
 Names ids_from_arn(const std::string& arn) {
   const Names parts = split(arn, ':');
   if (parts.size() < 6) return {arn, last_part_of(arn)};
   const std::string resource = join({parts.begin() + 5, parts.end()}, ":");
-  if (parts[2] == "ec2") return {last_part_of(resource)};
+  if (is_ec2_arn(arn)) return {last_part_of(resource)};
   return {arn, resource.substr(resource.find_first_of("/:") + 1), last_part_of(resource)};
 }
 
@@ -156,7 +161,7 @@ std::optional<Object> Reader::by_arn(const std::string& arn, bool is_of_this_typ
     try {
       std::optional<Object> object = has_arn_identity ? by_identity(Value::map({{"arn", arn}})) : by_id(id);
       // EC2's ids tell their type, and it has more than one spelling for some ARNs.
-      const bool is_ec2s = arn.find(":ec2:") != std::string::npos && object && object->id == last_part_of(arn);
+      const bool is_ec2s = object && is_ec2_arn(arn) && object->id == last_part_of(arn);
       if (object && (object->state()["arn"].str() == arn || is_ec2s)) return object;
       surely_gone = surely_gone || !object || type_.catalogued();
     } catch (const Failure& failure) {
