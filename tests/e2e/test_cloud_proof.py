@@ -130,7 +130,8 @@ def test_the_tagging_api_is_asked_where_it_knows_and_is_no_evidence(graft, aws, 
     # With Route 53's own list empty, only the tagging API can find it.
     empty = (200, b"<ListHealthChecksResponse><HealthChecks/></ListHealthChecksResponse>")
     aws.before = lambda call: empty if call.path.endswith("/healthcheck") and not call.is_write else None
-    assert graft.apply(source).actions == {"check": "create"}
+    row = graft.apply(source).rows["check"]
+    assert (row["action"], row["reason"]) == ("create", "it does not exist")
     assert graft.plan(source, "--ledger", "another").actions == {"check": "adopt"}
     assert graft.destroy().actions == {"check": "delete"}
     assert graft.apply(source).actions == {"check": "create"}
