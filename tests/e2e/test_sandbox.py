@@ -36,7 +36,8 @@ def test_a_hook_loses_a_reply(kube_proxy, kubectl, cluster, ns):
 
 def test_a_watch_streams_through_the_proxy(kube_proxy, graft, cluster, ns):
     seed(cluster, config_map("c", ns))
-    command = [BIN / "kubectl", "get", "--raw", f"/api/v1/namespaces/{ns}/configmaps?watch=true"]
+    # With no version, the watch times out if the server's cache is behind etcd.
+    command = [BIN / "kubectl", "get", "--raw", f"/api/v1/namespaces/{ns}/configmaps?watch=true&resourceVersion=0"]
     with subprocess.Popen(command, env=graft.env, text=True, stdout=subprocess.PIPE) as watch:
         first = watch.stdout.readline()
         watch.kill()
